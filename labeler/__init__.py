@@ -1,0 +1,33 @@
+"""Audit a model's fairness with few labels. Names load on first use, so that `--help` stays quick."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from labeler.audit import Audit
+    from labeler.errors import AuditFileError, FairlabelError, InputError, NotSaved, RowsLeased
+    from labeler.estimation import estimate
+    from labeler.plan import Plan
+    from labeler.simulation import simulate
+    from labeler.status import Status
+
+__all__ = [
+    "Audit",
+    "AuditFileError",
+    "FairlabelError",
+    "InputError",
+    "NotSaved",
+    "Plan",
+    "RowsLeased",
+    "Status",
+    "estimate",
+    "simulate",
+]
+
+_HOMES = {"Audit": "audit", "Plan": "plan", "Status": "status", "estimate": "estimation", "simulate": "simulation"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'labeler' has no attribute {name!r}")
+    return getattr(import_module(f"labeler.{_HOMES.get(name, 'errors')}"), name)
