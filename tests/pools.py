@@ -1,0 +1,35 @@
+"""Pools for tests."""
+
+from pathlib import Path
+from string import ascii_lowercase
+
+import numpy as np
+import pandas as pd
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def synthetic_pool(rows=400, groups=2, seed=0):
+    """A calibrated score whose level differs by group. Group `a` is the largest."""
+    rng = np.random.default_rng(seed)
+    shares = np.linspace(1.5, 1, groups)
+    group = rng.permutation(np.searchsorted(np.cumsum(shares / shares.sum()), (np.arange(rows) + 0.5) / rows))
+    score = (1 / (1 + np.exp(-rng.normal(0.3 - 0.8 * (group % 2), 2)))).round(4)
+    return pd.DataFrame(
+        {
+            "id": [f"r{row}" for row in range(rows)],
+            "text": [f"This is the text of synthetic row number {row}." for row in range(rows)],
+            "group": np.array(list(ascii_lowercase))[group],
+            "score": score,
+            "truth": (rng.random(rows) < score).astype(int),
+        }
+    )
+
+
+def shared_pool(name):
+    """The path of a public pool. These are kept beside the checkout, and a test that needs one skips without it."""
+    path = SHARED / "pools" / f"{name}.csv"
+    if not path.exists():
+        pytest.skip(f"the public pool {name} is not in ../shared/pools")
+    return path
