@@ -133,7 +133,7 @@ class Status:
 
     @cached_property
     def history(self) -> tuple[Step, ...]:
-        """The intervals at up to 60 points from no labels to now. It is worked out on first use."""
+        """The intervals at about 40 points from no labels to now. It is worked out on first use."""
         return self._trace()
 
     def draws(self, gap: Gap | None = None, method: str = "bc") -> Floats:

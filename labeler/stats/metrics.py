@@ -49,3 +49,8 @@ METRICS = {
     "ppv": Metric("positive predictive value", "predicted positives", True, lambda c: (c.tp, c.tp + c.fp), (1,)),
     "npv": Metric("negative predictive value", "predicted negatives", True, lambda c: (c.tn, c.tn + c.fn), (0,)),
 }
+
+
+def selection_rates(rows: Floats) -> Floats:
+    """The share of each group that is predicted positive, from the rows of each block. It needs no labels."""
+    return rows[:, 1] / rows.sum(axis=1)

@@ -1,0 +1,80 @@
+"""BC's prior: a grid of calibration curves for each side of the threshold, and how much each is believed.
+
+A curve gives a cell the mean rate expit(level + slope × (the cell's log-odds − pivot)). The cell's own rate is Beta
+around that mean, worth `firmness` labels. Curve tables have the axes [firmness, slope, level].
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from labeler.stats.arrays import Floats
+
+_INNER, _OUTER = np.linspace(-3, 3, 31), np.linspace(3.3, 6.9, 10)
+LEVELS = np.concatenate([-_OUTER[::-1], _INNER, _OUTER])
+SLOPES = np.array([-0.8, 0.0, 0.25, 0.5, 0.75, 1.0, 1.3])
+FIRMNESS = np.array([4.0, 30.0, 200.0])
+# No curve is surer of a cell than this.
+LEAST_RATE = 0.002
+
+
+@dataclass(frozen=True)
+class Belief:
+    """Weights on the slopes, and a normal level: its mean is `trust` × slope × pivot."""
+
+    weight: float
+    slopes: tuple[float, ...]
+    trust: float
+    spread: float
+
+    def table(self, pivot: Floats) -> Floats:
+        """[blend, slope, level]"""
+        centre = self.trust * pivot[:, np.newaxis] * SLOPES
+        return self.weight * np.array(self.slopes)[:, np.newaxis] * _normal(centre, self.spread)
+
+
+CALIBRATED = Belief(0.5, (0, 0, 0, 0, 0.2, 0.65, 0.15), trust=1, spread=0.3)
+DAMPED = Belief(0.35, (0, 0, 0.3, 0.3, 0.2, 0.15, 0.05), trust=1, spread=0.9)
+ANYTHING = Belief(0.15, (0.2, 0.4, 0.15, 0.1, 0.05, 0.05, 0.05), trust=0, spread=2.0)
+COMMON = (CALIBRATED, DAMPED, ANYTHING)
+COMMON_FIRMNESS = np.array([0.03, 0.27, 0.7])
+# How far a block's level lies from the common one: standard deviations, and the weight of each.
+SCATTER = np.array([0.15, 0.5])
+SCATTER_WEIGHTS = np.array([0.5, 0.5])
+
+STRAY = 0.15
+OWN = (Belief(0.5, DAMPED.slopes, trust=1, spread=1.2), Belief(0.5, ANYTHING.slopes, trust=0, spread=2.0))
+OWN_FIRMNESS = np.array([0.35, 0.35, 0.3])
+
+
+def _normal(centre: Floats, spread: float | Floats) -> Floats:
+    """A normal distribution on the grid of levels, along a new last axis."""
+    centre = np.clip(centre, LEVELS[0], LEVELS[-1])
+    mass = np.exp(-0.5 * ((LEVELS - centre[..., np.newaxis]) / spread) ** 2) * np.gradient(LEVELS)
+    return mass / mass.sum(axis=-1, keepdims=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """The prior for one side of the threshold. A hypothesis is a common slope, scatter and level."""
+
+    mean: Floats  # [blend, group, band, slope, level]: each curve's mean rate in each cell
+    common: Floats  # [blend, hypothesis]
+    scatter: Floats  # [scatter × common level, level]: a following block's level
+    own: Floats  # [blend, curve]: a stray block's curve
+    calibrated: Floats  # [curve]: the curve of a score that is about right
+
+    @classmethod
+    def of(cls, odds: Floats, size: Floats) -> "Prior":
+        """From the cells' log-odds and sizes: [blend, group, band]."""
+        # The pivot is where labels tell most, so that the level and the slope are learnt nearly apart.
+        doubt = size / np.maximum(size.sum(axis=2, keepdims=True), 1) / np.cosh(odds / 2) ** 2
+        pivot = (doubt * odds).sum(axis=(1, 2)) / np.maximum(doubt.sum(axis=(1, 2)), 1e-300)
+        offset = (odds - pivot[:, np.newaxis, np.newaxis])[..., np.newaxis] * SLOPES
+        mean = LEAST_RATE + (1 - 2 * LEAST_RATE) * expit(offset[..., np.newaxis] + LEVELS)
+        common = np.einsum("vsl,j->vsjl", sum(belief.table(pivot) for belief in COMMON), SCATTER_WEIGHTS)
+        own = np.einsum("vsl,f->vfsl", sum(belief.table(pivot) for belief in OWN), OWN_FIRMNESS)
+        calibrated = np.multiply.outer(COMMON_FIRMNESS, CALIBRATED.table(pivot)[0] / CALIBRATED.weight)
+        scatter = np.concatenate([_normal(LEVELS, spread) for spread in SCATTER])
+        return cls(mean, common.reshape(len(odds), -1), scatter, own.reshape(len(odds), -1), calibrated.ravel())
