@@ -12,6 +12,9 @@ METRIC_CHOICES = ("accuracy", "tpr", "fpr", "fnr", "tnr", "ppv", "npv", "equaliz
 # These rest on the positives alone, which are usually scarce, so their default target is wider.
 _SCARCE_METRICS = ("tpr", "fnr", "ppv")
 MAX_HELPERS = 8
+AMENDABLE = ("width", "tolerance", "budget")
+# What a simulation can run.
+METHODS = ("bc", "bb", "paper-bc", "paper-bb")
 
 
 @dataclass(frozen=True)

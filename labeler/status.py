@@ -15,6 +15,8 @@ from labeler.stats.intervals import Interval
 from labeler.team import Team
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from labeler.stats.arrays import Floats
 
 
@@ -131,6 +133,12 @@ class Status:
     _trace: Callable[[], tuple[Step, ...]] = field(repr=False, compare=False)
     _draws: Callable[[str, str, str], Floats] = field(repr=False, compare=False)
 
+    @property
+    def verdict(self) -> str | None:
+        """`beyond` if any gap is, `within` if all are, and else `undecided`. None without a tolerance."""
+        verdicts = {gap.verdict for gap in self.gaps}
+        return next((verdict for verdict in ("beyond", "undecided", "within") if verdict in verdicts), None)
+
     @cached_property
     def history(self) -> tuple[Step, ...]:
         """The intervals at about 40 points from no labels to now. It is worked out on first use."""
@@ -152,3 +160,19 @@ class Status:
         from labeler.status_json import to_dict
 
         return to_dict(self)
+
+    def plot(self, kind: str = "gaps") -> Figure:
+        """A matplotlib figure: `gaps`, `history`, `densities` or `calibration`."""
+        from labeler.report.figures import figure
+
+        return figure(self, kind)
+
+    def __str__(self) -> str:
+        from labeler.wording import finding, state_sentence
+
+        return f"{finding(self)} {state_sentence(self)}"
+
+    def _repr_html_(self) -> str:
+        from labeler.report import notebook
+
+        return notebook(self)

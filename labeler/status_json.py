@@ -9,7 +9,7 @@ from labeler.wording import finding
 
 
 def to_dict(status: Status) -> dict[str, Any]:
-    return {"finding": finding(status), "scope": status.plan.scope, **plain(status)}
+    return {"finding": finding(status), "verdict": status.verdict, "scope": status.plan.scope, **plain(status)}
 
 
 def plain(value: Any) -> Any:

@@ -117,7 +117,7 @@ def _gaps(standing: Standing, bb: Posterior, metric: str, names: Sequence[str]) 
             group=names[group],
             reference=names[goal.reference],
             metric=metric,
-            frequentist=_finite(weighted[group] - weighted[goal.reference]),
+            frequentist=finite(weighted[group] - weighted[goal.reference]),
             bb=by_labels[index],
             bc=by_scope[goal.scope][index],
             pool=by_scope["pool"][index],
@@ -171,5 +171,5 @@ def _groups(survey: Survey, names: Sequence[str]) -> tuple[Group, ...]:
     )
 
 
-def _finite(value: float) -> float | None:
+def finite(value: float) -> float | None:
     return float(value) if np.isfinite(value) else None

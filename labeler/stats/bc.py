@@ -6,6 +6,7 @@ import numpy as np
 
 from labeler.stats.arrays import Bools, Floats
 from labeler.stats.counts import Counts
+from labeler.stats.curves import stray_chances
 from labeler.stats.design import Design
 from labeler.stats.posterior import Posterior, beta_quantile
 from labeler.stats.side import Side
@@ -31,7 +32,9 @@ class Calibration:
     """Fits BC. The result depends only on the counts given; earlier fits only make it quicker."""
 
     def __init__(self, design: Design) -> None:
-        self._sides = [Side(design.odds[:, :, side], design.size[:, :, side].astype(float)) for side in (0, 1)]
+        size = design.size.astype(float)
+        stray = stray_chances(design.odds, size)
+        self._sides = [Side(design.odds[:, :, side], size[:, :, side], stray[:, :, side]) for side in (0, 1)]
         prior = np.full(len(design.blends), (1 - 2 * PLAIN_BLEND_PRIOR) / len(design.blends))
         prior[[0, -1]] += PLAIN_BLEND_PRIOR
         self._log_prior = np.log(prior)

@@ -10,13 +10,13 @@ import numpy as np
 from scipy.special import expit
 
 from labeler.stats.arrays import Floats
+from labeler.stats.design import ROWS_PER_BAND
 
 _INNER, _OUTER = np.linspace(-3, 3, 31), np.linspace(3.3, 6.9, 10)
 LEVELS = np.concatenate([-_OUTER[::-1], _INNER, _OUTER])
 SLOPES = np.array([-0.8, 0.0, 0.25, 0.5, 0.75, 1.0, 1.3])
-FIRMNESS = np.array([4.0, 30.0, 200.0])
-# No curve is surer of a cell than this.
-LEAST_RATE = 0.002
+FIRMNESS = np.array([4.0, 30.0, 60.0, 200.0])
+FLOOR = np.array([0.002, 0.1, 0.035, 0.002])
 
 
 @dataclass(frozen=True)
@@ -38,14 +38,16 @@ CALIBRATED = Belief(0.5, (0, 0, 0, 0, 0.2, 0.65, 0.15), trust=1, spread=0.3)
 DAMPED = Belief(0.35, (0, 0, 0.3, 0.3, 0.2, 0.15, 0.05), trust=1, spread=0.9)
 ANYTHING = Belief(0.15, (0.2, 0.4, 0.15, 0.1, 0.05, 0.05, 0.05), trust=0, spread=2.0)
 COMMON = (CALIBRATED, DAMPED, ANYTHING)
-COMMON_FIRMNESS = np.array([0.03, 0.27, 0.7])
+COMMON_FIRMNESS = np.array([0.05, 0.1, 0.25, 0.6])
 # How far a block's level lies from the common one: standard deviations, and the weight of each.
-SCATTER = np.array([0.15, 0.5])
+SCATTER = np.array([0.33, 0.55])
 SCATTER_WEIGHTS = np.array([0.5, 0.5])
 
-STRAY = 0.15
+STRAY = 0.1
+SUSPECT_STRAY = 0.9
+UNLIKE = (0.12, 0.35)
 OWN = (Belief(0.5, DAMPED.slopes, trust=1, spread=1.2), Belief(0.5, ANYTHING.slopes, trust=0, spread=2.0))
-OWN_FIRMNESS = np.array([0.35, 0.35, 0.3])
+OWN_FIRMNESS = np.array([0.3, 0.2, 0.25, 0.25])
 
 
 def _normal(centre: Floats, spread: float | Floats) -> Floats:
@@ -53,6 +55,21 @@ def _normal(centre: Floats, spread: float | Floats) -> Floats:
     centre = np.clip(centre, LEVELS[0], LEVELS[-1])
     mass = np.exp(-0.5 * ((LEVELS - centre[..., np.newaxis]) / spread) ** 2) * np.gradient(LEVELS)
     return mass / mass.sum(axis=-1, keepdims=True)
+
+
+def stray_chances(odds: Floats, size: Floats) -> Floats:
+    """The prior chance that each block has a curve of its own: [blend, group, prediction, 1].
+
+    Two things that need no labels raise it: a score that is one value in the whole block, and a group whose scores
+    are bolder than the others' on both sides of the threshold, or more timid on both.
+    """
+    rows, total = size.sum(axis=-1), (size * np.abs(odds)).sum(axis=-1)
+    other_rows, other_total = rows.sum(axis=1, keepdims=True) - rows, total.sum(axis=1, keepdims=True) - total
+    with np.errstate(all="ignore"):
+        boldness = np.nan_to_num(np.log(total / rows * other_rows / other_total))
+    unlike = np.interp(np.maximum(boldness.min(axis=-1), -boldness.max(axis=-1)), UNLIKE, (0, 1))
+    flat = (size[..., 0] >= 2 * ROWS_PER_BAND) & (size[..., 1] == 0)
+    return STRAY + (SUSPECT_STRAY - STRAY) * np.maximum(unlike[..., np.newaxis], flat)[..., np.newaxis]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,18 +80,20 @@ class Prior:
     common: Floats  # [blend, hypothesis]
     scatter: Floats  # [scatter × common level, level]: a following block's level
     own: Floats  # [blend, curve]: a stray block's curve
+    stray: Floats  # [blend, group, 1]: the chance that a block does not follow the common curve
     calibrated: Floats  # [curve]: the curve of a score that is about right
 
     @classmethod
-    def of(cls, odds: Floats, size: Floats) -> "Prior":
+    def of(cls, odds: Floats, size: Floats, stray: Floats) -> "Prior":
         """From the cells' log-odds and sizes: [blend, group, band]."""
         # The pivot is where labels tell most, so that the level and the slope are learnt nearly apart.
         doubt = size / np.maximum(size.sum(axis=2, keepdims=True), 1) / np.cosh(odds / 2) ** 2
         pivot = (doubt * odds).sum(axis=(1, 2)) / np.maximum(doubt.sum(axis=(1, 2)), 1e-300)
         offset = (odds - pivot[:, np.newaxis, np.newaxis])[..., np.newaxis] * SLOPES
-        mean = LEAST_RATE + (1 - 2 * LEAST_RATE) * expit(offset[..., np.newaxis] + LEVELS)
+        floor = FLOOR[:, np.newaxis, np.newaxis]
+        mean = floor + (1 - 2 * floor) * expit(offset[..., np.newaxis, :, np.newaxis] + LEVELS)
         common = np.einsum("vsl,j->vsjl", sum(belief.table(pivot) for belief in COMMON), SCATTER_WEIGHTS)
         own = np.einsum("vsl,f->vfsl", sum(belief.table(pivot) for belief in OWN), OWN_FIRMNESS)
         calibrated = np.multiply.outer(COMMON_FIRMNESS, CALIBRATED.table(pivot)[0] / CALIBRATED.weight)
         scatter = np.concatenate([_normal(LEVELS, spread) for spread in SCATTER])
-        return cls(mean, common.reshape(len(odds), -1), scatter, own.reshape(len(odds), -1), calibrated.ravel())
+        return cls(mean, common.reshape(len(odds), -1), scatter, own.reshape(len(odds), -1), stray, calibrated.ravel())

@@ -4,7 +4,7 @@ A block is the rows of one group and one prediction, and a cell is one band of a
 blend of the score and its helpers, so cell tables have the axes [blend, group, prediction, band].
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -53,8 +53,9 @@ class Design:
     def groups(self) -> int:
         return self.size.shape[1]
 
-    def group_of(self, rows: Sequence[int] | Ints | int) -> Ints:
-        return self.cell[0, np.asarray(rows, dtype=np.intp)] // self.size[0, 0].size
+    def block_of(self, row: int) -> int:
+        """2 × its group + its prediction."""
+        return int(self.cell[0, row]) // self.size.shape[-1]
 
     def to_arrays(self) -> dict[str, np.ndarray[Any, Any]]:
         return {part.name: getattr(self, part.name) for part in fields(self)}

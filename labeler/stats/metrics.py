@@ -30,6 +30,7 @@ class Metric:
 
     title: str
     among: str  # the rows in the denominator
+    counts: str  # those in the numerator, as a clause
     higher_is_better: bool
     fraction: Callable[[Confusion], tuple[Floats, Floats]]
     predictions: tuple[int, ...] = (0, 1)  # the sides of the threshold whose labels it needs
@@ -41,13 +42,25 @@ class Metric:
 
 
 METRICS = {
-    "accuracy": Metric("accuracy", "rows", True, lambda c: (c.tp + c.tn, c.tp + c.tn + c.fp + c.fn)),
-    "tpr": Metric("true positive rate", "truly positive rows", True, lambda c: (c.tp, c.tp + c.fn)),
-    "fpr": Metric("false positive rate", "truly negative rows", False, lambda c: (c.fp, c.fp + c.tn)),
-    "fnr": Metric("false negative rate", "truly positive rows", False, lambda c: (c.fn, c.tp + c.fn)),
-    "tnr": Metric("true negative rate", "truly negative rows", True, lambda c: (c.tn, c.fp + c.tn)),
-    "ppv": Metric("positive predictive value", "predicted positives", True, lambda c: (c.tp, c.tp + c.fp), (1,)),
-    "npv": Metric("negative predictive value", "predicted negatives", True, lambda c: (c.tn, c.tn + c.fn), (0,)),
+    "accuracy": Metric(
+        "accuracy", "rows", "the model gets right", True, lambda c: (c.tp + c.tn, c.tp + c.tn + c.fp + c.fn)
+    ),
+    "tpr": Metric("true positive rate", "truly positive rows", "the model finds", True, lambda c: (c.tp, c.tp + c.fn)),
+    "fpr": Metric(
+        "false positive rate", "truly negative rows", "the model wrongly flags", False, lambda c: (c.fp, c.fp + c.tn)
+    ),
+    "fnr": Metric(
+        "false negative rate", "truly positive rows", "the model misses", False, lambda c: (c.fn, c.tp + c.fn)
+    ),
+    "tnr": Metric(
+        "true negative rate", "truly negative rows", "the model rightly passes", True, lambda c: (c.tn, c.fp + c.tn)
+    ),
+    "ppv": Metric(
+        "positive predictive value", "predicted positives", "are right", True, lambda c: (c.tp, c.tp + c.fp), (1,)
+    ),
+    "npv": Metric(
+        "negative predictive value", "predicted negatives", "are right", True, lambda c: (c.tn, c.tn + c.fn), (0,)
+    ),
 }
 
 

@@ -44,7 +44,7 @@ class Posterior:
         spread = np.sqrt(np.maximum(np.diag(self.covariance), 1e-12))[:, np.newaxis]
         correlation = self.covariance / (spread * spread.T)
         np.fill_diagonal(correlation, 1 + 1e-6)
-        normal = np.linalg.cholesky(correlation) @ _fixed_normals(len(unknown))
+        normal = np.linalg.cholesky(correlation) @ fixed_normals(len(unknown))
         some = np.maximum(unknown, 1)
         knots = unknown * beta_quantile(self.mean.reshape(-1, 1) / some, (spread / some) ** 2, ndtr(_KNOTS))
         found = np.rint([np.interp(z, _KNOTS, values) for z, values in zip(normal, knots, strict=True)])
@@ -55,7 +55,7 @@ class Posterior:
     def _population(self) -> Confusion:
         """Given the pool's matrix, the population's is Dirichlet: independent gammas, by Wilson and Hilferty's cube."""
         shape = np.array(self._pool) + POPULATION_PRIOR
-        normal = _fixed_normals(4 * len(self.rows), seed=1).reshape(shape.shape)
+        normal = fixed_normals(4 * len(self.rows), seed=1).reshape(shape.shape)
         root = np.maximum(1 - 1 / (9 * shape) + normal / (3 * np.sqrt(shape)), 0.01)
         return Confusion(*(shape * root * root * root))
 
@@ -68,7 +68,7 @@ def beta_quantile(mean: Floats, variance: Floats, probability: Floats | float) -
 
 
 @cache
-def _fixed_normals(count: int, seed: int = 0) -> Floats:
+def fixed_normals(count: int, seed: int = 0) -> Floats:
     """The same stratified, exactly uncorrelated normal numbers in every process, so that noise cannot stop an audit."""
     shuffle = np.random.RandomState(seed)  # its stream never changes between numpy releases
     strata = ndtri((np.arange(DRAWS) + 0.5) / DRAWS)

@@ -6,10 +6,9 @@ from labeler.stats.arrays import Floats, Ints
 from labeler.stats.stopping import Standing
 
 # Every row is taken to have at least this much variance, so that no cell goes unvisited on the score's word.
-LEAST_VARIANCE = 0.005
+LEAST_VARIANCE = 0.01
 # Among several open gaps, attention goes by this power of how far each is from its target.
 URGENCY = 8
-GREED = 0.0
 
 
 def row_spread(standing: Standing) -> Floats:
@@ -33,14 +32,6 @@ def shares(standing: Standing) -> Floats:
     """Neyman's allocation: each cell's labels in proportion to |∂Δ/∂positives| × rows × spread."""
     pull = np.sqrt(np.einsum("q,qgp->gp", _gap_weights(standing), standing.linear.slope**2))
     share = pull[..., np.newaxis] * (standing.labels + standing.open) * row_spread(standing)
-    if GREED:
-        lin = standing.linear
-        cov = (lin.slope.reshape(len(lin.centre), -1) @ standing.posterior.covariance).reshape(lin.slope.shape)
-        c = np.sqrt(np.einsum("q,qgp->gp", _gap_weights(standing), cov**2))
-        S = (standing.open * row_spread(standing)).sum(-1)
-        gain = c / np.maximum(S, 1e-9)
-        ney = share.sum(-1) / (standing.labels.sum(-1) + 0.5 * (share > 0).sum(-1) + 1e-9)
-        share = share * ((gain / np.maximum(ney, 1e-12)) ** GREED)[..., None]
     return share / max(share.sum(), 1e-300)
 
 

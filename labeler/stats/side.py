@@ -26,9 +26,9 @@ class SideFit:
 
 
 class Side:
-    def __init__(self, odds: Floats, size: Floats) -> None:
+    def __init__(self, odds: Floats, size: Floats, stray: Floats) -> None:
         """From the cells' log-odds and sizes: [blend, group, band]."""
-        self._prior = Prior.of(odds, size)
+        self._prior = Prior.of(odds, size, stray)
         self._firmness = np.repeat(curves.FIRMNESS, len(SLOPES) * len(LEVELS))
         self._seen = np.full((3, *odds.shape), -1.0)
         # [blend, group, band, curve]
@@ -54,7 +54,7 @@ class Side:
     def _update_cells(self, cells: tuple[np.ndarray, ...]) -> None:
         labels, positives, unknown = self._seen[:, *cells, np.newaxis]
         firmness = curves.FIRMNESS[:, np.newaxis]
-        mean = self._prior.mean[cells].reshape(len(labels), 1, -1)
+        mean = self._prior.mean[cells].reshape(len(labels), len(firmness), -1)
         a, b = firmness * mean, firmness * (1 - mean)
         n, k = labels[..., np.newaxis], positives[..., np.newaxis]
         log_likelihood = _log_rising(a, k) + _log_rising(b, n - k) - _log_rising(firmness, n)
@@ -74,7 +74,8 @@ class Side:
         follows = curves.COMMON_FIRMNESS @ moments.reshape(*shape, len(curves.FIRMNESS), -1)
         follows = (follows.reshape(-1, len(LEVELS)) @ self._prior.scatter.T).reshape(*shape, -1)
         strays = np.vecdot(moments, self._prior.own)[..., np.newaxis]
-        given = (1 - curves.STRAY) * follows + curves.STRAY * strays
+        stray = self._prior.stray[:, group]
+        given = (1 - stray) * follows + stray * strays
         given[1:] /= given[0]
         self._given[:, :, group] = given
 
@@ -97,9 +98,9 @@ class Side:
         """Each block's posterior over curves, from what the other blocks say of the hypotheses."""
         shape = from_others.shape[:2]
         follows = (from_others.reshape(-1, len(self._prior.scatter)) @ self._prior.scatter).reshape(*shape, 1, -1)
-        follows = ((1 - curves.STRAY) * curves.COMMON_FIRMNESS[:, np.newaxis] * follows).reshape(*shape, -1)
-        strays = curves.STRAY * from_others.sum(axis=2, keepdims=True) * self._prior.own[:, np.newaxis]
-        return self._likelihood * (follows + strays)
+        follows = (curves.COMMON_FIRMNESS[:, np.newaxis] * follows).reshape(*shape, -1)
+        strays = from_others.sum(axis=2, keepdims=True) * self._prior.own[:, np.newaxis]
+        return self._likelihood * ((1 - self._prior.stray) * follows + self._prior.stray * strays)
 
     def rate_variance(self, blend: int) -> Floats:
         """The variance of each cell's rate at the last fit: [group, band]."""

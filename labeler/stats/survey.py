@@ -20,9 +20,6 @@ __all__ = ["Answer", "Pick", "Survey"]
 @dataclass(frozen=True)
 class Pick:
     row: int
-    group: int
-    predicted: bool
-    share: float  # that group and prediction's share of the uncertainty in Δ
     reason: str  # narrow (Δ), check (that the score hides nothing there) or random
 
 
@@ -72,7 +69,6 @@ class Survey:
     def pick(self, count: int = 1, in_flight: Collection[int] = ()) -> list[Pick]:
         """The next rows to label, best first. Rows in flight are not picked, and count as if they had labels."""
         standing, blend = self.standing, self.standing.posterior.blend
-        share = shares(standing)
         away = np.fromiter(set(in_flight), np.intp)
         away = away[self._answers[away] == Answer.OPEN]
         if self.goal.strategy == "random":
@@ -80,16 +76,24 @@ class Survey:
             rows = self._first_open(self.design.order, answered, away, count)
             reasons = ["random"] * len(rows)
         else:
+            share = shares(standing)
             cells_away = np.bincount(self.design.cell[blend, away], minlength=share.size).reshape(share.shape)
             cells, owed = next_cells(standing, share, cells_away.astype(float), count)
             rows = self._rows_of(cells, blend, away)
             reasons = ["check" if check else "narrow" for check in owed]
-        blocks = (self.design.cell[blend, rows] // share.shape[-1]).tolist()
-        block_share = share.sum(axis=-1).ravel().tolist()
-        return [
-            Pick(row, block // 2, bool(block % 2), block_share[block], reason)
-            for row, block, reason in zip(rows.tolist(), blocks, reasons, strict=True)
-        ]
+        return list(map(Pick, rows.tolist(), reasons))
+
+    def is_next_in_line(self, row: int) -> bool:
+        """Whether a pick from this row's cell would be this row."""
+        if self.goal.strategy == "random":
+            return [pick.row for pick in self.pick()] == [row]
+        blend = self.standing.posterior.blend
+        is_open = self.answer(row) == Answer.OPEN
+        return is_open and self._rows_of(self.design.cell[blend, [row]], blend, np.zeros(0, np.intp))[0] == row
+
+    def block_share(self, row: int) -> float:
+        """The share of the uncertainty in Δ that comes from rows of this one's group and prediction."""
+        return float(shares(self.standing).sum(axis=-1).ravel()[self.design.block_of(row)])
 
     def _rows_of(self, cells: Ints, blend: int, away: Ints) -> Ints:
         size = self.design.size[blend].ravel()

@@ -1,0 +1,7 @@
+"""Synthetic pools that a person can read and label. Every row, score and label comes from a seeded generator."""
+
+from demo_data.generator import Demo
+from demo_data.refunds import REFUNDS
+from demo_data.reviews import REVIEWS
+
+DEMOS: dict[str, Demo] = {"reviews": REVIEWS, "refunds": REFUNDS}

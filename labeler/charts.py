@@ -1,0 +1,123 @@
+"""What each plot shows. The terminal and matplotlib both draw these. Gaps are in points, and rates in percent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from labeler.harmless import one_line
+from labeler.stats.intervals import Interval
+from labeler.status import Gap, Group, Status
+
+
+@dataclass(frozen=True)
+class Mark:
+    """An area lies between `base` and `y`. A rule is upright at `x[0]`, or level at `y[0]`."""
+
+    shape: Literal["area", "line", "dots", "rule"]
+    role: Literal["bc", "bb", "observed", "target", "guide"]
+    label: str
+    x: Sequence[float] = ()
+    y: Sequence[float] = ()
+    base: Sequence[float] = ()
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    x_label: str
+    y_label: str  # empty where the scale means nothing to a reader
+    marks: Sequence[Mark]
+
+    @property
+    def x_limits(self) -> tuple[float, float]:
+        return _limits([value for mark in self.marks for value in mark.x], 0.02)
+
+    @property
+    def y_limits(self) -> tuple[float, float]:
+        return _limits([value for mark in self.marks for value in (*mark.y, *mark.base)], 0.04)
+
+
+def _limits(values: Sequence[float], margin: float) -> tuple[float, float]:
+    low, high = min(values, default=0), max(values, default=1)
+    room = (high - low) * margin or 1
+    return low - room * (low != 0), high + room
+
+
+def _percent(shares: Sequence[float]) -> list[float]:
+    return [100 * share for share in shares]
+
+
+def gap_name(gap: Gap) -> str:
+    return f"{gap.metric}, {one_line(gap.group, 24)} − {one_line(gap.reference, 24)}"
+
+
+def forest_limits(status: Status, intervals: Sequence[Interval | None]) -> tuple[float, float]:
+    """An axis, in shares, that holds these intervals, zero and the tolerance."""
+    tolerance = status.plan.tolerance or 0.005
+    return _limits([-tolerance, tolerance, *(end for each in intervals if each for end in (each.low, each.high))], 0.04)
+
+
+def densities(status: Status, gap: Gap) -> Chart:
+    bc, bb = status.density(gap, "bc"), status.density(gap, "bb")
+    marks = [
+        Mark("area", "bc", "BC", _percent(bc.x.tolist()), bc.y.tolist(), [0] * len(bc.y)),
+        Mark("line", "bb", "BB", _percent(bb.x.tolist()), bb.y.tolist()),
+    ]
+    if gap.frequentist is not None:
+        marks.append(Mark("rule", "observed", "frequentist", x=[100 * gap.frequentist]))
+    return Chart(f"Δ: {gap_name(gap)}", "gap, in points", "", marks)
+
+
+def _forecast(status: Status) -> list[Mark]:
+    if status.stop_reason:
+        return []
+    return [Mark("rule", "guide", "forecast stop", x=[status.labels + status.forecast.labels])]
+
+
+def band(status: Status, gap: Gap) -> Chart:
+    """For a gap of the plan."""
+    index, plan = status.gaps.index(gap), status.plan
+    steps = {step.labels: interval for step in status.history if (interval := step.gaps[index])}
+    means, lows, highs = (_percent([getattr(each, end) for each in steps.values()]) for end in ("mean", "low", "high"))
+    marks = [
+        Mark("area", "bc", "BC interval", list(steps), highs, lows),
+        Mark("line", "bc", "estimate", list(steps), means),
+    ]
+    if plan.tolerance is not None:
+        marks += [Mark("rule", "target", "tolerance", y=[100 * side * plan.tolerance]) for side in (-1, 1)]
+    elif plan.target_width is not None and gap.bc is not None:
+        middle = (gap.bc.low + gap.bc.high) / 2
+        marks += [
+            Mark("rule", "target", "target width", y=[100 * middle + 50 * side * plan.target_width]) for side in (-1, 1)
+        ]
+    return Chart(f"The interval: {gap_name(gap)}", "labels", "gap, in points", marks + _forecast(status))
+
+
+def widths(status: Status) -> Chart:
+    widest = {step.labels: max(gap.width for gap in step.gaps if gap) for step in status.history if any(step.gaps)}
+    marks = [Mark("area", "bc", "width", list(widest), _percent(list(widest.values())), [0] * len(widest))]
+    if status.plan.target_width is not None:
+        marks.append(Mark("rule", "target", "target", y=[100 * status.plan.target_width]))
+    title = "Width of the interval" if len(status.gaps) == 1 else "Width of the widest interval"
+    return Chart(title, "labels", "points", marks + _forecast(status))
+
+
+def calibration(group: Group) -> Chart:
+    bands = sorted(group.bands, key=lambda band: band.score)
+    scores, seen = _percent([band.score for band in bands]), [band for band in bands if band.observed is not None]
+    means, lows, highs = (_percent([getattr(band.rate, end) for band in bands]) for end in ("mean", "low", "high"))
+    marks = [
+        Mark("area", "bc", "BC band", scores, highs, lows),
+        Mark("line", "guide", "perfect", [0, 100], [0, 100]),
+        Mark("line", "bc", "curve", scores, means),
+        Mark(
+            "dots",
+            "observed",
+            "labels",
+            _percent([band.score for band in seen]),
+            _percent([band.observed or 0 for band in seen]),
+        ),
+    ]
+    return Chart(
+        one_line(group.name, 30) + " (score misleads)" * group.score_misleads, "score, %", "truly yes, %", marks
+    )

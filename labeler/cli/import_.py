@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import click
+
+from labeler.cli.options import PATH, audit_argument, encoding_option, example
+
+
+@click.command(
+    "import", epilog=example("import audit.db for-ana.xlsx", "import audit.db old.csv --label truth --random")
+)
+@audit_argument
+@click.argument("file", type=PATH)
+@click.option("--as", "name", metavar="NAME", help="Whose labels they are. Default: the column `annotator`.")
+@click.option("--label", default="label", metavar="COL", help="The column of answers. Default: label")
+@click.option("--random", is_flag=True, help="These rows were drawn at random, so they may speak for others.")
+@encoding_option
+def import_(audit: Path, file: Path, name: str | None, label: str, random: bool, encoding: str | None) -> None:
+    """Take in a filled worklist, or labels that you already have.
+
+    FILE is a worklist, or has the pool's id column and a column of labels. All of it is taken, or none.
+    """
+    from labeler.audit import Audit
+    from labeler.cli.output import say
+    from labeler.units import counted
+    from labeler.wording import state_sentence
+
+    with Audit.open(audit) as opened:
+        taken = opened.import_labels(file, name, label=label, random=random, encoding=encoding)
+        say(f"Imported {counted(taken.new, 'answer')}; {taken.unchanged:,} already there.")
+        if taken.known:
+            say(f"The audit did not pick {taken.known:,} of them, so those count only for their own rows.")
+        if taken.put_off:
+            say(f"Left blank: {counted(taken.put_off, 'row')}. Those come back before the audit may stop.")
+        say(state_sentence(opened.status()))

@@ -1,0 +1,83 @@
+"""Arguments and options that several commands share."""
+
+import getpass
+import shlex
+import sys
+from collections.abc import Callable, Collection
+from dataclasses import MISSING, fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from labeler.errors import InputError
+from labeler.harmless import listing
+from labeler.plan import Plan
+
+Command = Callable[..., Any]
+PATH = click.Path(path_type=Path, readable=False)
+
+audit_argument = click.argument("audit", type=PATH)
+pool_argument = click.argument("pool", type=PATH)
+out_argument = click.argument("out", type=PATH)
+encoding_option = click.option("--encoding", metavar="NAME", help="The text file's encoding. Default: UTF-8.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+name_option = click.option(
+    "--as", "name", metavar="NAME", default=getpass.getuser, help="Who you are. Default: your login name."
+)
+
+
+def example(*lines: str) -> str:
+    return "\b\nExample:\n" + "\n".join(f"  fairlabel {line}" for line in lines)
+
+
+def plan_options(only: Collection[str] | None = None, without: Collection[str] = ()) -> Callable[[Command], Command]:
+    """An option for each field of `Plan`. One that is not given arrives as None or (), so that `Plan` sets its default."""
+
+    def decorate(command: Command) -> Command:
+        for declared in reversed(fields(Plan)):
+            if declared.name not in without and (only is None or declared.name in only):
+                option = declared.metadata["option"]
+                notes = [f"One of {', '.join(option.choices)}."] * bool(option.choices)
+                if declared.default is MISSING:
+                    notes.append("Required.")
+                elif declared.default:
+                    notes.append(f"Default: {declared.default}")
+                command = click.option(
+                    f"--{declared.name}",
+                    type=option.kind,
+                    metavar=option.metavar,
+                    multiple=option.repeatable,
+                    help=" ".join([option.help, *notes]),
+                )(command)
+        return command
+
+    return decorate
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value not in (None, ())}
+
+
+def plan_from(options: dict[str, Any], pool: Path, encoding: str | None) -> Plan:
+    """Without --score or --group, the error lists the pool's columns and suggests a command."""
+    options = given(options)
+    if missing := [name for name in ("score", "group") if name not in options]:
+        from labeler.suggestion import suggest
+        from labeler.tables.read import read_table
+
+        table = read_table(pool, encoding)
+        added = [
+            word for name, column in suggest(table).items() if name not in options for word in (f"--{name}", column)
+        ]
+        raise InputError(
+            f"Give {' and '.join(f'--{name}' for name in missing)}. "
+            f"The columns of {table.name} are {listing(table.cells.columns, 40)}.\n"
+            f"Try: {shlex.join(['fairlabel', *sys.argv[1:], *added])}"
+        )
+    return Plan(**options)
+
+
+def need_terminal(instead: str) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError(f"This command needs a terminal (over SSH, use `ssh -t`). Without one, use `{instead}`.")

@@ -1,0 +1,75 @@
+"""What the commands print."""
+
+import json
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.progress import Progress
+from rich.text import Text
+
+from labeler import sheets, wording
+from labeler.harmless import harmless
+from labeler.sheets import Sheet
+from labeler.status import Status
+from labeler.terminal import tables
+
+
+def _console() -> Console:
+    # Piped output is not wrapped, so that a sentence can be searched for.
+    return Console(width=None if sys.stdout.isatty() else 1000, highlight=False)
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        _console().print(Text(harmless(line)))
+
+
+def show(*shown: Sheet) -> None:
+    console = _console()
+    with console.capture() as captured:
+        console.print(tables(*shown))
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def show_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def show_status(status: Status, everything: bool, state: str) -> None:
+    say(wording.finding(status), state, *wording.cautions(status), "")
+    shown = [sheets.gaps(status), sheets.scopes(status), sheets.rates(status), sheets.helpers(status)]
+    if everything:
+        shown += [
+            sheets.scopes(status, planned=False),
+            sheets.allocation(status),
+            sheets.annotators(status),
+            sheets.plan(status),
+        ]
+    show(*shown, sheets.agreement(status), sheets.amendments(status))
+
+
+def command(name: str, audit: Path, *more: str) -> str:
+    return shlex.join(["fairlabel", name, str(audit), *more])
+
+
+@contextmanager
+def progress_bar(title: str, *, always: bool = False) -> Iterator[Callable[[float], None]]:
+    """A bar on stderr from the first report on. Unless `always`, only a terminal gets it, and it leaves no trace."""
+    bar = Progress(console=Console(stderr=True), transient=not always, redirect_stdout=False)
+    task = bar.add_task(title, total=1)
+
+    def report(share: float) -> None:
+        bar.update(task, completed=share)
+        if always or sys.stderr.isatty():
+            bar.start()
+
+    try:
+        yield report
+    finally:
+        if bar.live.is_started:
+            bar.stop()

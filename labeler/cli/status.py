@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import click
+
+from labeler.cli.options import audit_argument, example, json_option
+from labeler.errors import InputError
+
+# 1 is an error and 2 a mistyped command.
+EXIT_CODES = {"within": 0, "beyond": 3, "undecided": 4}
+
+
+@click.command(epilog=example("status audit.db", "status audit.db --check --json"))
+@audit_argument
+@json_option
+@click.option("--all", "everything", is_flag=True, help="Add the other metrics, the annotators and the plan.")
+@click.option(
+    "--check", is_flag=True, help="Exit with 0 if every gap is within the tolerance, 3 if one is beyond it, and else 4."
+)
+def status(audit: Path, as_json: bool, everything: bool, check: bool) -> int:
+    """Say where an audit stands."""
+    from labeler.audit import Audit
+    from labeler.cli.output import command, show_json, show_status
+    from labeler.wording import state_sentence
+
+    with Audit.open(audit) as opened:
+        now = opened.status()
+    if check and now.verdict is None:
+        raise InputError(f"--check needs a tolerance. Set one with `{command('amend', audit, '--tolerance', '0.05')}`.")
+    if as_json:
+        show_json(now.to_dict())
+    else:
+        show_status(now, everything, state_sentence(now))
+    return EXIT_CODES[now.verdict] if check and now.verdict else 0

@@ -1,0 +1,49 @@
+"""Rows and answers, as an audit hands them out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from labeler.harmless import one_line
+
+
+@dataclass(frozen=True)
+class Item:
+    """A row to label. It holds only what a blind annotator may see."""
+
+    id: str
+    fields: Mapping[str, str]  # the shown columns
+    question: str
+    put_off: bool = False  # someone put it off, and the audit cannot stop without it
+
+    @property
+    def gist(self) -> str:
+        """The start of the row, harmless and on one line."""
+        return one_line(" ".join(text[:200] for text in self.fields.values()) or self.id)
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """One person's answer to a row."""
+
+    item: Item
+    annotator: str
+    label: bool | None  # None is cannot tell
+    note: str
+
+
+@dataclass(frozen=True)
+class Why:
+    """Why a row was served. A blind annotator must not see this."""
+
+    reason: str  # narrow, check, random, put off, second opinion or resumed
+    group: str
+    predicted: bool
+    share: float  # of the uncertainty in Δ that comes from that group and prediction
+
+
+@dataclass(frozen=True)
+class Imported:
+    new: int
+    known: int  # of the new, those that were not drawn at random
+    unchanged: int
+    put_off: int  # rows of the worklist that came back without an answer

@@ -1,0 +1,124 @@
+"""A table read as a pool: its ids, groups, scores and predictions, and the plan with its blanks filled in."""
+
+import hashlib
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from labeler.blinding import free_text_columns
+from labeler.errors import InputError
+from labeler.files import file_sha256
+from labeler.groups import Groups
+from labeler.harmless import listing, quoted
+from labeler.plan import Plan
+from labeler.stats.arrays import Bools, Floats
+from labeler.stats.design import Design
+from labeler.status import Source
+from labeler.tables import values
+from labeler.tables.read import Tabular, read_table
+from labeler.tables.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    plan: Plan
+    table: Table
+    source: Source
+    ids: "pd.Series[str]"
+    groups: Groups
+    score: Floats
+    predicted: Bools
+    helpers: Floats  # [helper, row]
+
+    def design(self) -> Design:
+        assert self.plan.seed is not None
+        groups = self.groups
+        return Design.cut(groups.codes, len(groups.names), self.predicted, self.score, self.helpers, self.plan.seed)
+
+    def labels(self, column: str, option: str, *, blanks: bool) -> Floats:
+        return values.labels(self.table, self.table.column(column, option), blanks=blanks)
+
+
+def read_pool(
+    source: Tabular, plan: Plan, encoding: str | None = None, on_progress: Callable[[float], None] = lambda share: None
+) -> Pool:
+    table = read_table(source, encoding, [plan.score, *plan.group], on_progress)
+    plan = _with_columns(plan, table)
+    groups = Groups.read(table, plan.group)
+    score = values.numbers(table, plan.score)
+    helpers = np.array([values.numbers(table, helper, blanks=True) for helper in plan.helper]).reshape(-1, len(score))
+    if plan.prediction is None:
+        predicted = _over_threshold(score, plan)
+    else:
+        predicted = values.labels(table, plan.prediction, blanks=False) == 1
+    hidden = {plan.score, plan.prediction, *plan.group, *plan.helper} - {None}
+    notes = list(groups.notes)
+    if revealed := [column for column in plan.show if column in hidden]:
+        notes.append(f"Annotators see {listing(revealed)}, so their labels are not blind.")
+    plan = replace(
+        plan,
+        reference=groups.reference(plan.reference),
+        show=plan.show or free_text_columns(table, {str(column) for column in (*hidden, plan.id)}),
+        width=plan.target_width or 0,
+        seed=secrets.randbelow(1_000_000) if plan.seed is None else plan.seed,
+    )
+    origin = Source(table.name, _sha256(source, table), version("fairlabel"), None, tuple(notes))
+    return Pool(plan, table, origin, _ids(table, plan.id), groups, score, predicted, helpers)
+
+
+def _with_columns(plan: Plan, table: Table) -> Plan:
+    """The plan with every column spelled as the header spells it."""
+
+    def each(names: Sequence[str], option: str) -> list[str]:
+        return [table.column(name, option) for name in names]
+
+    score = table.column(plan.score, "--score")
+    return replace(
+        plan,
+        score=score,
+        group=each(plan.group, "--group"),
+        id=plan.id and table.column(plan.id, "--id"),
+        show=each(plan.show, "--show"),
+        prediction=plan.prediction and table.column(plan.prediction, "--prediction"),
+        helper=[helper for helper in each(plan.helper, "--helper") if helper != score],
+    )
+
+
+def _over_threshold(score: Floats, plan: Plan) -> Bools:
+    predicted = score > plan.threshold
+    span = f"{quoted(plan.score)} runs from {score.min():g} to {score.max():g}"
+    if predicted.all() or not predicted.any():
+        raise InputError(
+            f"--threshold {plan.threshold:g} puts every row on one side: {span}.\n"
+            "Give a --threshold in that range, or the model's real decisions with --prediction."
+        )
+    if plan.threshold == Plan.threshold and score.min() >= 0 and np.median(score) > 1:
+        raise InputError(
+            f"{span}, so it is no probability and the threshold 0.5 does not fit it.\n"
+            "Give the model's own --threshold, such as 50 for percentages, or its decisions with --prediction."
+        )
+    return predicted
+
+
+def _ids(table: Table, column: str | None) -> "pd.Series[str]":
+    if column is None:
+        return pd.Series(np.arange(1, len(table.cells) + 1)).astype("int64[pyarrow]").astype("string[pyarrow]")
+    ids = table.text(column)
+    remedy = "Give each row its own id, or leave out --id to use row numbers."
+    table.refuse(column, (ids.str.strip() == "").to_numpy(), "needs an id", remedy)
+    if not ids.is_unique:
+        table.refuse(column, ids.duplicated(keep=False).to_numpy(), "has a repeated id", remedy)
+    return ids
+
+
+def _sha256(source: Tabular, table: Table) -> str:
+    if isinstance(source, pd.DataFrame):
+        return hashlib.sha256(
+            pd.util.hash_pandas_object(table.cells, index=False, categorize=False).to_numpy()
+        ).hexdigest()
+    return file_sha256(Path(source).expanduser())

@@ -1,0 +1,39 @@
+"""A `Status` as HTML: the report, and a notebook's view."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from labeler import sheets, units, wording
+from labeler.harmless import harmless
+from labeler.items import Opinion
+from labeler.status import Status
+from store import timestamp
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("labeler.report", "."),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals.update(sheets=sheets, units=units, wording=wording, harmless=harmless)
+
+
+def render(status: Status, examples: Sequence[Opinion] = ()) -> str:
+    from labeler.report.figures import KINDS, MOST_PANELS, data_url, figure
+
+    images = {kind: data_url(figure(status, kind)) for kind in KINDS}
+    return _TEMPLATES.get_template("report.html").render(
+        status=status,
+        examples=examples,
+        images=images,
+        most_panels=MOST_PANELS,
+        version=version("fairlabel"),
+        now=timestamp(),
+    )
+
+
+def notebook(status: Status) -> str:
+    return _TEMPLATES.get_template("notebook.html").render(status=status)

@@ -1,0 +1,120 @@
+"""One reader for each format. Each gives the cells under their header, indexed by row number, and judges none."""
+
+import csv
+import io
+import json
+import zipfile
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from labeler import limits
+from labeler.errors import InputError
+from labeler.tables.header import TOP, below_header, find_header
+
+_SEPARATORS = ",;\t|"
+# The start of a text file that is searched for its header. The csv module takes no longer a field.
+_TOP_CHARACTERS = 130_000
+_CELLS_PER_CHUNK = 500_000
+
+
+@dataclass(frozen=True)
+class Request:
+    path: Path
+    encoding: str
+    wanted: Collection[str]  # names that the header should hold
+    on_progress: Callable[[float], None]
+
+
+def read_delimited(request: Request) -> pd.DataFrame:
+    with request.path.open(encoding=request.encoding, newline="") as file:
+        start = file.read(_TOP_CHARACTERS)
+        if "\0" in start[:100]:
+            raise UnicodeError("UTF-16 without a byte-order mark decodes as text full of NULs")
+        tops = {mark: list(csv.reader(io.StringIO(start, newline=""), delimiter=mark))[:TOP] for mark in _SEPARATORS}
+        separator = max(tops, key=lambda mark: find_header(tops[mark], request.wanted)[1])
+        width = max(map(len, tops[separator]), default=0)
+        limits.check_shape(0, width)
+        file.seek(0)
+        chunks, size = [], max(request.path.stat().st_size, 1)
+        for chunk in pd.read_csv(
+            file,
+            sep=separator,
+            header=None,
+            names=range(width + 2),  # room for trailing separators
+            dtype=str,
+            na_filter=False,
+            skip_blank_lines=False,
+            chunksize=_CELLS_PER_CHUNK // (width + 2),
+        ):
+            chunks.append(chunk)
+            limits.check_shape(sum(map(len, chunks)) - TOP, 0)
+            request.on_progress(file.buffer.tell() / size)
+    return below_header(numbered(pd.concat(chunks)), request.path.name, request.wanted)
+
+
+def read_workbook(request: Request) -> pd.DataFrame:
+    """The first sheet that has the wanted columns."""
+    from python_calamine import CalamineWorkbook
+
+    with zipfile.ZipFile(request.path) as archive:
+        if sum(part.file_size for part in archive.infolist()) > limits.WORKBOOK_BYTES:
+            raise InputError(f"{request.path.name} unzips to more than 1 GB, which is the limit. Save it as CSV.")
+    with CalamineWorkbook.from_path(request.path) as book:
+        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        tops = [[list(map(str, row)) for row in sheet.to_python(nrows=TOP)] for sheet in sheets]
+        fits = [(find_header(top, request.wanted)[1][0], bool(top)) for top in tops]
+        cells = pd.DataFrame(sheets[fits.index(max(fits))].to_python(skip_empty_area=False), dtype=object)
+    return below_header(numbered(cells.mask(cells == "")), request.path.name, request.wanted)
+
+
+def read_parquet(request: Request) -> pd.DataFrame:
+    from pyarrow import parquet
+
+    with parquet.ParquetFile(request.path) as file:
+        limits.check_shape(file.metadata.num_rows, len(file.schema_arrow))
+        return from_frame(file.read().to_pandas(integer_object_nulls=True))
+
+
+def read_json_lines(request: Request) -> pd.DataFrame:
+    records = {}
+    with request.path.open(encoding=request.encoding) as file:
+        for number, line in enumerate(file, 1):
+            if line.strip():
+                records[number] = _record(line, number, request.path.name)
+                limits.check_shape(len(records), len(records[number]))
+    limits.check_shape(0, len(set().union(*records.values())))
+    return pd.DataFrame(list(records.values()), index=list(records), dtype=object)
+
+
+def _record(line: str, number: int, name: str) -> dict[str, object]:
+    try:
+        record = json.loads(line)
+    except json.JSONDecodeError:
+        record = None
+    if not isinstance(record, dict):
+        raise InputError(f"Line {number} of {name} is not a JSON object. JSON Lines has one object on each line.")
+    return record
+
+
+def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    """A named index, such as the ids, is a column like any other."""
+    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    return numbered(frame.reset_index(named) if named else frame)
+
+
+def numbered(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
+
+
+READERS: dict[str, Callable[[Request], pd.DataFrame]] = {
+    ".csv": read_delimited,
+    ".tsv": read_delimited,
+    ".txt": read_delimited,
+    ".xlsx": read_workbook,
+    ".parquet": read_parquet,
+    ".jsonl": read_json_lines,
+    ".ndjson": read_json_lines,
+}

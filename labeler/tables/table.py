@@ -1,0 +1,93 @@
+"""A table as text, whatever format it came in."""
+
+import json
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from labeler.errors import InputError
+from labeler.harmless import listing, quoted
+from labeler.stats.arrays import Bools
+
+# The pandas type that each kind of column gets back in an export.
+DTYPES = {"text": "str", "integer": "Int64", "number": "Float64", "boolean": "boolean"}
+_KINDS = {"integer": "integer", "floating": "number", "mixed-integer-float": "number", "boolean": "boolean"}
+
+
+def spelling_key(text: str) -> str:
+    """What is left of a name when case and spacing are set aside."""
+    return " ".join(unicodedata.normalize("NFKC", text).replace("\u200b", "").casefold().split())
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    cells: pd.DataFrame  # text, or missing where the format has nulls; indexed by the row numbers that a user sees
+    kinds: tuple[str, ...]
+
+    def find(self, name: str) -> list[str]:
+        return [column for column in self.cells.columns if spelling_key(column) == spelling_key(name)]
+
+    def column(self, name: str, option: str) -> str:
+        """The header's own spelling of the column that an option names."""
+        match self.find(name):
+            case [column]:
+                return column
+            case []:
+                raise InputError(
+                    f"{self.name} has no column {quoted(name)} for {option}.\n"
+                    f"Its columns are {listing(self.cells.columns, 40)}."
+                )
+            case several:
+                raise InputError(f"{option} {quoted(name)} matches the columns {listing(several)}. Rename one.")
+
+    def text(self, column: str) -> "pd.Series[str]":
+        return self.cells[column].fillna("")
+
+    def refuse(self, column: str, wrong: Bools, problem: str, remedy: str) -> None:
+        """Raise an error that names the wrong rows and their values, if there are any."""
+        if wrong.any():
+            shown = self.text(column)[wrong].head(8)
+            rows = ", ".join(
+                f"row {row} ({quoted(value) if value.strip() else 'blank'})" for row, value in shown.items()
+            )
+            more = f" and {wrong.sum() - len(shown):,} more" if wrong.sum() > len(shown) else ""
+            raise InputError(f"In {self.name}, column {quoted(column)} {problem}: {rows}{more}.\n{remedy}")
+
+
+def as_text(values: "pd.Series[Any]") -> "tuple[pd.Series[str], str]":
+    """A typed column as text that loses nothing, and its kind."""
+    inferred = pd.api.types.infer_dtype(values, skipna=True)
+    kind = _KINDS.get(inferred, "text")
+    if inferred == "string":
+        return values.astype("str"), kind
+    if values.dtype == np.float32:
+        values = values.astype("str").astype(float)  # 0.3 and not 0.30000001, which a threshold of 0.3 would tell apart
+    text = pd.Series([_cell_text(value) for value in values.tolist()], values.index, dtype="str").mask(values.isna())
+    return text, "text" if kind == "integer" and _overflows(text.dropna()[lambda t: t.str.len() > 18]) else kind
+
+
+def _overflows(integers: Iterable[str]) -> bool:
+    return any(abs(int(integer)) >= 2**63 for integer in integers)
+
+
+def _cell_text(value: Any) -> str:
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else str(value)
+
+
+def as_typed(text: "pd.Series[Any]", kind: str) -> "pd.Series[Any]":
+    """The inverse of `as_text`."""
+    text = text.astype("str")
+    if kind == "text":
+        return text
+    if kind == "boolean":
+        return text.map({"True": True, "False": False}).astype("boolean")
+    return text.astype(f"{DTYPES[kind].lower()}[pyarrow]").astype(pd.api.types.pandas_dtype(DTYPES[kind]))

@@ -1,0 +1,75 @@
+"""Every gap as a line, against zero and the tolerance."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.geometry import Size
+from textual.widget import Widget
+
+from labeler.charts import forest_limits
+from labeler.harmless import one_line
+from labeler.stats.intervals import Interval
+from labeler.status import Gap, Status
+from labeler.tui.chart_view import round_ticks
+from labeler.units import gap_span, target_points
+
+# Up to this many gaps, each also gets a line for BB.
+_ROOM_FOR_BB = 2
+
+
+class ForestView(Widget):
+    _status: Status | None = None
+    _lines: Sequence[tuple[str, Interval | None, str, str]] = ()  # name, interval, verdict and color
+
+    def show(self, status: Status, gaps: Sequence[Gap], chosen: Gap) -> None:
+        lines = []
+        for gap in gaps:
+            name = f"{'▸' if gap is chosen else ' '}{one_line(gap.group, 40)}"
+            name += f" {gap.metric}" * (len({each.metric for each in gaps}) > 1)
+            if len(gaps) > _ROOM_FOR_BB:
+                lines.append((name, gap.bc, gap.verdict or "", "cyan"))
+            else:
+                lines += [
+                    (f"{name}, BC", gap.bc, gap.verdict or "", "cyan"),
+                    (" labels only, BB", gap.bb, "", "magenta"),
+                ]
+        self._status, self._lines = status, lines
+        self.refresh(layout=True)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._lines) + 1
+
+    def render(self) -> Text:
+        if self._status is None:
+            return Text()
+        figures = [f" {gap_span(gap)} {verdict}".rstrip() for _, gap, verdict, _ in self._lines]
+        names = min(max(cell_len(line[0]) for line in self._lines) + 1, self.size.width // 3)
+        width = max(self.size.width - names - max(map(len, figures)), 8)
+        low, high = forest_limits(self._status, [line[1] for line in self._lines])
+        tolerance = self._status.plan.tolerance
+
+        def column(share: float) -> int:
+            return round((share - low) / (high - low) * (width - 1))
+
+        guides = dict.fromkeys([column(-tolerance), column(tolerance)] if tolerance else [], "┊") | {column(0): "│"}
+        text = Text(no_wrap=True)
+        for (name, gap, _, color), figure in zip(self._lines, figures, strict=True):
+            bar = {}
+            if gap is not None:
+                crossings = {"│": "┿", "┊": "╪"}
+                bar = {
+                    at: crossings.get(guides.get(at, ""), "━") for at in range(column(gap.low), column(gap.high) + 1)
+                }
+                bar[column(gap.mean)] = "●"
+            label = Text(name, "bold" if name.startswith("▸") else "")
+            label.truncate(names - 1, overflow="ellipsis", pad=True)
+            text.append_text(label).append(" ")
+            for at in range(width):
+                text.append(bar.get(at) or guides.get(at, " "), color if at in bar else "dim")
+            text.append(f"{figure}\n")
+        axis = ""
+        for tick in round_ticks(100 * low, 100 * high, width // 6):
+            axis = f"{axis:<{names + column(tick / 100) - len(f'{tick:g}') // 2}}{tick:g}"
+        unit = f" points; ┊ is ±{target_points(tolerance)}" if tolerance else " points"
+        return text.append(f"{axis:<{names + width}}{unit}", "dim")

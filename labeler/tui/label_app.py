@@ -1,0 +1,45 @@
+"""The annotator's app."""
+
+import asyncio
+import shlex
+from contextlib import suppress
+
+from labeler.audit import Audit
+from labeler.errors import FairlabelError
+from labeler.harmless import harmless
+from labeler.tui.base import AuditApp
+from labeler.tui.label_screen import LabelScreen
+from labeler.units import counted
+from labeler.wording import STOPS
+
+
+class LabelApp(AuditApp):
+    def __init__(self, audit: Audit, who: str, *, live: bool = False) -> None:
+        super().__init__(audit)
+        self._who = who
+        self.labeling = LabelScreen(audit, who, live, self.stop_words)
+
+    def get_default_screen(self) -> LabelScreen:
+        return self.labeling
+
+    def stop_words(self) -> str:
+        progress, path = self.audit.progress(), shlex.quote(str(self.audit.path))
+        return (
+            f"The audit has stopped at {counted(progress.labels, 'label')}: {STOPS.get(progress.stop_reason or '')}.\n"
+            "Thank you. Press q to leave.\n\nNext, for the lead:\n"
+            f"  fairlabel status {path}\n  fairlabel report {path} report.html\n  fairlabel export {path} labels.csv"
+        )
+
+    def parting_words(self) -> str:
+        progress = self.audit.progress()
+        state = "It has stopped." if progress.stop_reason else "Run the same command to go on."
+        return harmless(f"{self.audit.path} holds {counted(progress.labels, 'label')}. {state}")
+
+    async def action_quit(self) -> None:
+        async with self.labeling.turn:  # an answer on its way is saved first
+            words = None
+            with suppress(FairlabelError):  # a lease that cannot be ended expires
+                words = self.parting_words()
+                await asyncio.to_thread(self.audit.release, self._who)
+            self.labeling.closed = True
+            self.exit(words)

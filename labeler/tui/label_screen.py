@@ -1,0 +1,249 @@
+"""The annotator's screen: one row, one key."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.events import Key
+from textual.screen import Screen
+from textual.widgets import Footer, Static
+
+from labeler.audit import LEASE_SECONDS, Audit
+from labeler.errors import FairlabelError, RowsLeased
+from labeler.harmless import harmless, one_line
+from labeler.items import Item
+from labeler.tui.answers_screen import AnswersScreen
+from labeler.tui.key_guard import KeyGuard
+from labeler.tui.note_screen import NoteScreen
+from labeler.tui.progress_line import progress_line
+from labeler.tui.row_view import RowView
+from labeler.tui.text_screen import TextScreen, help_screen
+from labeler.units import counted, duration
+from labeler.wording import answer_word
+
+POLL_SECONDS = 0.5
+# The plots wait this long after a row is drawn, so that they never hold up the next one.
+_PLOT_DELAY = 0.02
+_HELP = """\
+Every answer is on disk before the next row shows. Quit whenever you like: the same command resumes.
+Up, Down and Space scroll a long row.
+The bottom line shows how wide the audit's interval still is. The audit stops by itself at the target."""
+
+
+class LabelScreen(Screen[None]):
+    AUTO_FOCUS = "RowView"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y,1,Y", "answer(True)", "Yes", key_display="y", tooltip="Yes (or 1)"),
+        Binding("n,0,N", "answer(False)", "No", key_display="n", tooltip="No (or 0)"),
+        Binding("u,backspace", "undo", "Undo", tooltip="Undo your last answer; again for the one before"),
+        Binding("s", "later", "Later", tooltip="Put this row off; it comes back"),
+        Binding("x", "answer(None)", "Cannot tell", tooltip="Nobody could tell; it does not come back"),
+        Binding("t", "note", show=False, tooltip="Add a note to the row that you could not tell"),
+        Binding("e", "edit", "Edit", tooltip="Go through your answers, and change one"),
+        Binding("g", "guidelines", "Guide", tooltip="Read the audit's guidelines"),
+        Binding("o", "second_opinions", show=False),
+        Binding("question_mark", "help", "Help", tooltip="This page"),
+        Binding("q", "app.quit", "Quit", tooltip="Quit"),
+    ]
+
+    def __init__(self, audit: Audit, who: str, live: bool, stop_words: Callable[[], str]) -> None:
+        super().__init__(classes="live" if live else "blind")
+        self._audit, self._who, self._live, self._stop_words = audit, who, live, stop_words
+        self.item: Item | None = None
+        self.turn = asyncio.Lock()  # one thing is done to the audit at a time, in the order asked
+        self._guard = KeyGuard()
+        self._untold: Item | None = None
+        self.closed = self._after_stop = self._plots_due = False
+        self._revision = -1
+        self._leased_at = self._active_at = time.monotonic()
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="title", markup=False)
+        with Horizontal():
+            with Vertical(id="work"):
+                yield RowView()
+                yield Static(id="question", markup=False)
+            if self._live:
+                from labeler.tui.live_panel import LivePanel
+
+                yield LivePanel(id="side")
+            else:
+                yield Static(id="side", markup=False)
+        yield Static(id="message", markup=False)
+        yield Static(id="recent", markup=False)
+        yield Static(id="progress", markup=False)
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self._do(self._advance)
+        self.set_interval(POLL_SECONDS, lambda: self.turn.locked() or self._do(self._poll))
+
+    def on_key(self, event: Key) -> None:
+        self._guard.pressed(event)
+        self._active_at = time.monotonic()
+
+    def action_answer(self, label: bool | None) -> None:
+        if self._may_answer():
+            self.answer(label)
+
+    def answer(self, label: bool | None) -> None:
+        item = self.item
+        assert item is not None
+        if label is None:
+            save, said = partial(self._audit.cannot_tell, item.id), "Saved as cannot tell. Press t to add a note."
+        else:
+            save, said = partial(self._audit.label, item.id, label), ""
+        self._untold = item if label is None else None
+        self._save(partial(save, self._who, live=self._live), said)
+
+    def action_later(self) -> None:
+        if self._may_answer() and self.item:
+            self._save(
+                partial(self._audit.put_off, self.item.id, self._who, live=self._live), "Put off. It will come back."
+            )
+
+    def action_undo(self) -> None:
+        async def undo() -> None:
+            item = await asyncio.to_thread(self._audit.undo, self._who)
+            await self._advance(f"Undid row {one_line(item.id, 40)}." if item else "There is nothing to undo.")
+
+        self._untold = None
+        self._guard.close()
+        self._do(undo)
+
+    def action_note(self) -> None:
+        def save(item: Item, note: str | None) -> None:
+            if note:
+                self._save(partial(self._audit.cannot_tell, item.id, self._who, note, live=self._live), "Note saved.")
+
+        if self._untold is not None:
+            self.app.push_screen(NoteScreen(), partial(save, self._untold))
+
+    def action_edit(self) -> None:
+        self._untold = None
+        self.app.push_screen(AnswersScreen(self._audit, self._who, self._live))
+
+    def action_guidelines(self) -> None:
+        self.app.push_screen(TextScreen("Guidelines", self._audit.guidelines or "This audit has no guidelines."))
+
+    def action_help(self) -> None:
+        self.app.push_screen(help_screen(self.BINDINGS, _HELP))
+
+    def action_second_opinions(self) -> None:
+        if self.item is None:
+            self._after_stop = True
+            self._do(self._advance)
+
+    def _may_answer(self) -> bool:
+        if self.item is not None and not self._guard.allows:
+            self.app.call_later(self._set, "message", "That key came too fast, and was ignored.")
+        return self.item is not None and self._guard.allows
+
+    def _save(self, write: Callable[[], None], said: str) -> None:
+        async def save() -> None:
+            await asyncio.to_thread(write)
+            self.item = None
+            await self._advance(said)
+
+        self._guard.close()
+        self._do(save)
+
+    def _do(self, work: Callable[[], Awaitable[None]]) -> None:
+        async def in_turn() -> None:
+            async with self.turn:
+                try:
+                    if not self.closed:
+                        await work()
+                except FairlabelError as error:
+                    self._set("message", str(error)).add_class("error")
+                    self.call_after_refresh(self._guard.drawn)
+
+        self.run_worker(in_turn)
+
+    async def _poll(self) -> None:
+        now = time.monotonic()
+        if self.item is None:
+            await self._advance(None)
+        elif await asyncio.to_thread(self._audit.revision) != self._revision:
+            self._show_standing(await asyncio.to_thread(self._standing))
+        elif now - self._leased_at > LEASE_SECONDS / 4 and now - self._active_at < LEASE_SECONDS:
+            self._leased_at = now
+            await asyncio.to_thread(self._next)
+
+    def _next(self) -> Item | tuple[str, str]:
+        """A row, or a title and text that say why there is none."""
+        try:
+            item = self._audit.next_item(self._who, after_stop=self._after_stop)
+        except RowsLeased:
+            return (
+                "Waiting",
+                "The rows that the audit still needs are with other people.\n\nThis screen goes on by itself if one comes free.",
+            )
+        except FairlabelError as error:
+            return "Cannot get a row", f"{error}\n\nYour earlier answers are safe. This screen keeps trying."
+        if item is not None:
+            return item
+        wanted = self._audit.second_opinions_wanted(self._who)
+        offer = f"\n\nPress o to give a second opinion on {counted(wanted, 'row')}." if wanted else ""
+        return "Finished", self._stop_words() + offer
+
+    async def _advance(self, said: str | None = "") -> None:
+        """Show what comes next. `said` replaces the message, unless it is None."""
+        found, standing = await asyncio.to_thread(lambda: (self._next(), self._standing()))
+        self.item, self._leased_at = found if isinstance(found, Item) else None, time.monotonic()
+        with self.app.batch_update():
+            if isinstance(found, Item):
+                self.query_one(RowView).show(found)
+                said = said or "This row was put off. Answer it, or press x if nobody could tell." * found.put_off
+            else:
+                self.query_one(RowView).say(*found)
+            self._set("question", f"{self.item.question}  y / n" if self.item else "", layout=True)
+            if said is not None:
+                self._set("message", said).remove_class("error")
+            self._show_standing(standing, new_row=self.item is not None)
+        self.call_after_refresh(self._guard.drawn)
+
+    def _standing(self) -> tuple[int, dict[str, str]]:
+        """The audit's revision, and the text of each line that depends on it."""
+        audit, revision = self._audit, self._audit.revision()
+        progress, pace, recent = audit.progress(), audit.pace(self._who), audit.answers(self._who, 12)
+        title = ["fairlabel", one_line(audit.path.name, 30), one_line(self._who, 20)]
+        lines = {
+            "title": " · ".join(title + ([f"{duration(pace)} a row"] if pace else [])),
+            "progress": progress_line(progress),
+            "recent": "Recent: " * bool(recent)
+            + " · ".join(f"{answer_word(each.label)} ({one_line(each.item.id, 12)})" for each in recent[:5]),
+        }
+        if not self._live:
+            lines["side"] = "\n".join(
+                ["Your recent answers", "", *(f"{answer_word(each.label):<12}{each.item.gist}" for each in recent)]
+            )
+        if progress.stop_reason and self.item and not self._after_stop:
+            lines["title"] += " · stopped; a last answer still counts"
+        return revision, lines
+
+    def _show_standing(self, standing: tuple[int, dict[str, str]], new_row: bool = False) -> None:
+        changed, (self._revision, lines) = standing[0] != self._revision, standing
+        for name, text in lines.items():
+            self._set(name, text)
+        if self._live and (changed or new_row) and not self._plots_due:
+            self._plots_due = True
+            self.call_after_refresh(self.set_timer, _PLOT_DELAY, partial(self._do, self._show_plots))
+
+    async def _show_plots(self) -> None:
+        from labeler.tui.live_panel import LivePanel
+
+        self._plots_due, audit, item = False, self._audit, self.item
+        status, why = await asyncio.to_thread(lambda: (audit.status(), item and audit.why(item.id, self._who)))
+        self.query_one(LivePanel).show(status, why)
+
+    def _set(self, name: str, text: str, layout: bool = False) -> Static:
+        line = self.query_one(f"#{name}", Static)
+        if line.content != (text := harmless(text)):
+            line.update(text, layout=layout or name == "message")
+        return line

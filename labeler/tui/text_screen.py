@@ -1,0 +1,37 @@
+"""A page of text over the screen: help or guidelines."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from labeler.harmless import harmless
+
+_KEY_NAMES = {"question_mark": "?", "backspace": "Backspace"}
+
+
+class TextScreen(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("escape,q,question_mark,g,enter", "dismiss")]
+
+    def __init__(self, title: str, text: str) -> None:
+        super().__init__()
+        self._heading, self._text = title, harmless(text)
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="page") as page:
+            page.border_title, page.border_subtitle = self._heading, "Esc closes"
+            yield Static(self._text, markup=False)
+
+
+def help_screen(bindings: Iterable[BindingType], more: str) -> TextScreen:
+    """Made from the bindings' own tooltips."""
+    lines = [
+        f"{binding.key_display or ' or '.join(_KEY_NAMES.get(key, key) for key in binding.key.split(',')):<16}{binding.tooltip}"
+        for binding in bindings
+        if isinstance(binding, Binding) and binding.tooltip
+    ]
+    return TextScreen("Help", "\n".join([*lines, "", more]))

@@ -1,0 +1,140 @@
+"""The dashboard's tabs. Only the one in view is worked out."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.containers import Grid, Horizontal
+from textual.widgets import Static, TabPane
+
+from labeler import charts, sheets, wording
+from labeler.harmless import one_line
+from labeler.stats.metrics import METRICS
+from labeler.status import Gap, Status
+from labeler.terminal import tables
+from labeler.tui.chart_view import ChartView
+from labeler.tui.forest_view import ForestView
+
+# The least room in which a calibration curve can be read: columns and lines.
+_CURVE_ROOM = (38, 13)
+_MOST_CURVES = 12
+
+
+class WatchTab(TabPane):
+    TITLE: ClassVar[str]
+
+    def compose(self) -> ComposeResult:
+        yield Static(markup=False)
+
+    def show(self, status: Status, chosen: Gap) -> None:
+        raise NotImplementedError
+
+    def plot(self, *shown: charts.Chart) -> None:
+        for view, chart in zip(self.query(ChartView), shown, strict=False):
+            view.show(chart)
+
+
+def _heading(status: Status, chosen: Gap) -> str:
+    planned = chosen in status.gaps
+    titles = " and ".join(METRICS[metric].title for metric in (status.plan.metrics if planned else [chosen.metric]))
+    return f"{titles.capitalize()}, minus that of {one_line(chosen.reference, 30)}" + " (not in the plan)" * (
+        not planned
+    )
+
+
+class Overview(WatchTab):
+    TITLE = "Overview"
+
+    def compose(self) -> ComposeResult:
+        yield Static(classes="heading", markup=False)
+        yield ForestView()
+        yield Static(classes="cautions", markup=False)
+        yield Horizontal(ChartView(), ChartView())
+
+    def show(self, status: Status, chosen: Gap) -> None:
+        gaps = (
+            status.gaps if chosen in status.gaps else [gap for gap in status.other_gaps if gap.metric == chosen.metric]
+        )
+        self.query_one(".heading", Static).update(_heading(status, chosen))
+        self.query_one(ForestView).show(status, gaps, chosen)
+        cautions = self.query_one(".cautions", Static)
+        cautions.update(" ".join(wording.cautions(status)))
+        cautions.display = bool(cautions.content)
+        self.plot(charts.densities(status, chosen), charts.widths(status))
+
+
+class Shrinking(WatchTab):
+    TITLE = "Shrinking"
+
+    def compose(self) -> ComposeResult:
+        yield ChartView()
+
+    def show(self, status: Status, chosen: Gap) -> None:
+        planned = chosen if chosen in status.gaps else next(gap for gap in status.gaps if gap.group == chosen.group)
+        self.plot(charts.band(status, planned))
+
+
+class Densities(WatchTab):
+    TITLE = "Densities"
+
+    def compose(self) -> ComposeResult:
+        yield Static(classes="heading", markup=False)
+        yield ForestView()
+        yield ChartView()
+
+    def show(self, status: Status, chosen: Gap) -> None:
+        self.query_one(Static).update(_heading(status, chosen))
+        self.query_one(ForestView).show(status, [chosen], chosen)
+        self.plot(charts.densities(status, chosen))
+
+
+class Calibration(WatchTab):
+    TITLE = "Calibration"
+    _shown: tuple[Status, Gap] | None = None
+
+    def compose(self) -> ComposeResult:
+        yield Grid(*(ChartView() for _ in range(_MOST_CURVES)))
+
+    def on_resize(self) -> None:
+        if self._shown:
+            self.show(*self._shown)
+
+    def show(self, status: Status, chosen: Gap) -> None:
+        """The reference, then as many groups as fit, from the chosen one on."""
+        self._shown, (reference, *others) = (status, chosen), status.groups
+        start = [group.name for group in others].index(chosen.group)
+        across, down = max(self.size.width // _CURVE_ROOM[0], 2), max(self.size.height // _CURVE_ROOM[1], 1)
+        groups = [reference, *others[start:], *others[:start]][: min(across * down, _MOST_CURVES)]
+        lines = -(-len(groups) // across)
+        self.query_one(Grid).styles.grid_size_columns = -(-len(groups) // lines)
+        for index, view in enumerate(self.query(ChartView)):
+            view.display = index < len(groups)
+        self.plot(*map(charts.calibration, groups))
+
+
+class Rates(WatchTab):
+    TITLE = "Rates"
+
+    def show(self, status: Status, chosen: Gap) -> None:
+        self.query_one(Static).update(
+            tables(sheets.rates(status), sheets.scopes(status), sheets.scopes(status, planned=False))
+        )
+
+
+class Labels(WatchTab):
+    TITLE = "Labels"
+
+    def show(self, status: Status, chosen: Gap) -> None:
+        self.query_one(Static).update(
+            tables(sheets.allocation(status), sheets.helpers(status), sheets.plan(status), sheets.amendments(status))
+        )
+
+
+class Team(WatchTab):
+    TITLE = "Team"
+
+    def show(self, status: Status, chosen: Gap) -> None:
+        shown = tables(sheets.annotators(status), sheets.agreement(status))
+        self.query_one(Static).update(shown if status.team.annotators else "Nobody has labeled yet.")
+
+
+TABS: list[type[WatchTab]] = [Overview, Shrinking, Densities, Calibration, Rates, Labels, Team]

@@ -1,0 +1,78 @@
+"""Reads and write transactions, with SQLite's errors put into words."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlite_utils import Database
+
+from store.errors import Unreadable, Unwritable
+
+# Writers hold the lock for milliseconds, so only a process that is stuck makes another wait this long.
+BUSY_SECONDS = 60.0
+_NOT_WRITABLE = "the file or its folder is read-only, or was moved. Make both writable, then try again"
+_CAUSES = {
+    sqlite3.SQLITE_FULL: "the disk is full. Free some space, then try again",
+    sqlite3.SQLITE_IOERR: "the disk is full or failing. Free some space, then try again",
+    sqlite3.SQLITE_READONLY: _NOT_WRITABLE,
+    sqlite3.SQLITE_CANTOPEN: _NOT_WRITABLE,
+    sqlite3.SQLITE_BUSY: "another program has held the file for a minute. Close it, then try again",
+    sqlite3.SQLITE_CORRUPT: "the file is damaged. Restore it from a copy",
+    sqlite3.SQLITE_NOTADB: "it is not a fairlabel audit. Make one with `fairlabel init`",
+}
+
+
+class Connection:
+    def __init__(self, path: Path) -> None:
+        self.name, self._path = path, path.resolve()
+        self._db: Database | None = None
+        self._inode: int | None = None
+
+    @property
+    def db(self) -> Database:
+        if self._db is None:
+            inode = self._path.stat().st_ino
+            if self._inode not in (None, inode):
+                raise Unreadable(f"{self.name} was replaced by another file while it was open. Open it again.")
+            uri = f"{self._path.as_uri()}?mode=rw"
+            connection = sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+            db = Database(connection, execute_plugins=False)
+            # With the rollback journal a commit is the journal's deletion, which only EXTRA syncs.
+            db.execute("PRAGMA synchronous = EXTRA")
+            db.execute("PRAGMA foreign_keys = ON")
+            self._db, self._inode = db, inode
+        return self._db
+
+    def read(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
+        """All rows at once: a half-read query would keep every writer waiting."""
+        try:
+            return self.db.execute(sql, parameters).fetchall()
+        except (sqlite3.Error, OSError) as error:
+            raise Unreadable(f"Cannot read {self.name}: {_cause(error)}.") from error
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One transaction, on disk when the block ends. It takes the lock first, so what it reads stays true."""
+        try:
+            self.db.execute("BEGIN IMMEDIATE")
+            yield
+            self.db.execute("COMMIT")
+        except (sqlite3.Error, OSError) as error:
+            self.close()  # this rolls back; and a file that was opened read-only stays so until it is opened again
+            raise Unwritable(f"Not saved to {self.name}: {_cause(error)}.") from error
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        if self._db is not None:
+            self._db.close()
+            self._db = None
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, FileNotFoundError):
+        return "there is no such file. Check the path, or make an audit with `fairlabel init`"
+    return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, str(error))

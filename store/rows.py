@@ -1,0 +1,36 @@
+"""The pool's rows, as text. They never change. Column i of the pool is `c{i}`, so no user's name gets into SQL."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from store.connection import Connection
+
+# Rows are read this many at a time, since a read keeps writers waiting.
+_BATCH = 2000
+
+
+class Rows:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def fill(self, columns: int, rows: Iterable[Sequence[Any]]) -> None:
+        """Each row is its number from 0, its id and its cells."""
+        db = self._connection.db
+        for column in range(columns):
+            db.execute(f"ALTER TABLE rows ADD COLUMN c{column} TEXT")
+        db.conn.executemany(f"INSERT INTO rows VALUES ({', '.join('?' * (columns + 2))})", rows)
+        db.table("rows").create_index(["id"], unique=True)
+
+    def read(self, rows: Sequence[int], columns: Iterable[int] = ()) -> Iterator[tuple[Any, ...]]:
+        """The id and these cells of each row, in the order asked for."""
+        selected = ", ".join(["rows.id", *(f"c{column}" for column in columns)])
+        return self._batches(f"SELECT {selected} FROM json_each(?) JOIN rows ON row = value ORDER BY key", rows)
+
+    def find(self, ids: Sequence[str]) -> dict[str, int]:
+        """The row of each id that is in the pool."""
+        return dict(self._batches("SELECT rows.id, row FROM json_each(?) CROSS JOIN rows ON rows.id = value", ids))
+
+    def _batches(self, sql: str, keys: Sequence[Any]) -> Iterator[Any]:
+        for start in range(0, len(keys), _BATCH):
+            yield from self._connection.read(sql, [json.dumps(list(keys[start : start + _BATCH]))])
