@@ -69,9 +69,9 @@ def densities(status: Status, gap: Gap) -> Chart:
 
 
 def _forecast(status: Status) -> list[Mark]:
-    if status.stop_reason:
-        return []
-    return [Mark("rule", "guide", "forecast stop", x=[status.labels + status.forecast.labels])]
+    """Left out while it is so far off that it would squeeze the labels so far into a corner."""
+    stop = status.labels + status.forecast.labels
+    return [] if status.stop_reason or stop > 8 * status.labels else [Mark("rule", "guide", "forecast stop", x=[stop])]
 
 
 def band(status: Status, gap: Gap) -> Chart:

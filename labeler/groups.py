@@ -56,9 +56,10 @@ def _parts(name: str) -> list[str]:
 
 def _one_attribute(table: Table, column: str) -> tuple[list[str], Ints, list[str]]:
     """Spellings that differ only in case or spacing are one group, named by the most common."""
-    codes, spellings = table.text(column).factorize()
-    if len(spellings) > 20 * limits.GROUPS:
-        _check_count(len(spellings), [column])
+    codes, distinct = table.text(column).factorize()
+    if len(distinct) > 20 * limits.GROUPS:  # far too many to be spellings of a few
+        _check_count(len(distinct), [column])
+    spellings = [str(spelling) for spelling in distinct]
     counts = np.bincount(codes)
     merged: dict[str, list[int]] = {}
     for index in sorted(range(len(spellings)), key=lambda index: (-counts[index], spellings[index])):

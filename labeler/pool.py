@@ -107,7 +107,12 @@ def _over_threshold(score: Floats, plan: Plan) -> Bools:
 
 def _ids(table: Table, column: str | None) -> "pd.Series[str]":
     if column is None:
-        return pd.Series(np.arange(1, len(table.cells) + 1)).astype("int64[pyarrow]").astype("string[pyarrow]")
+        return (
+            pd.Series(np.arange(1, len(table.cells) + 1))
+            .astype("int64[pyarrow]")
+            .astype("string[pyarrow]")
+            .astype("str")
+        )
     ids = table.text(column)
     remedy = "Give each row its own id, or leave out --id to use row numbers."
     table.refuse(column, (ids.str.strip() == "").to_numpy(), "needs an id", remedy)
@@ -119,6 +124,6 @@ def _ids(table: Table, column: str | None) -> "pd.Series[str]":
 def _sha256(source: Tabular, table: Table) -> str:
     if isinstance(source, pd.DataFrame):
         return hashlib.sha256(
-            pd.util.hash_pandas_object(table.cells, index=False, categorize=False).to_numpy()
+            pd.util.hash_pandas_object(table.cells, index=False, categorize=False).to_numpy().tobytes()
         ).hexdigest()
     return file_sha256(Path(source).expanduser())

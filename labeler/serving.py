@@ -43,7 +43,7 @@ class Serving:
         return [Pick(row, "resumed") for row in mine if self.who not in self.ledger.state(row).opinions][:1]
 
     def next(self, count: int) -> list[Pick]:
-        """Rows that others put off, second opinions, new rows and, when nothing else is left, their own put-off rows."""
+        """Rows that others put off, second opinions, new rows and, last of all, the rows that they put off."""
         held = {lease.row for lease in self.leases}
         put_off = [row for row in self.ledger.put_off if row not in held]
         own = {row for row in put_off if self.who in self.ledger.state(row).put_off_by}

@@ -16,6 +16,7 @@ from labeler.stats.arrays import Bools
 from labeler.stats.chances import log_odds
 from labeler.stats.design import Design, shuffled
 from labeler.stats.goal import Goal
+from labeler.stats.intervals import Interval
 from labeler.stats.paper import Bins
 from labeler.stats.replay import Ending, ending, replay, replay_paper, true_gaps
 from labeler.status_json import plain
@@ -95,6 +96,10 @@ class _Runner:
             workers.shutdown(cancel_futures=True)
 
 
+def _figures(gap: Interval | None) -> tuple[float | None, float | None, float | None]:
+    return (None, None, None) if gap is None else (gap.mean, gap.low, gap.high)
+
+
 def simulate(
     pool: Tabular,
     plan: Plan,
@@ -124,7 +129,7 @@ def simulate(
     endings = _Runner(design, goal, answers, method, batch, bins).each(seeds, min(jobs, runs))
     for seed, end in zip(seeds, endings, strict=True):
         gaps = tuple(
-            RunGap(names[group], metric, gap and gap.mean, gap and gap.low, gap and gap.high, true, verdict)
+            RunGap(names[group], metric, *_figures(gap), true, verdict)
             for (metric, group), gap, true, verdict in zip(goal.gaps, end.intervals, truths, end.verdicts, strict=True)
         )
         done.append(Run(seed, end.labels, end.stop_reason, gaps))

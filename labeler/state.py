@@ -39,6 +39,8 @@ def _own_errors() -> Iterator[None]:
 
 def fill(empty: Path, pool: "Pool", guidelines: str, on_progress: Callable[[float], None]) -> None:
     """Write a new audit. `State` reads back what this writes."""
+    from labeler.tables.table import as_list
+
     cells = pool.table.cells
     facts = {
         "plan": pool.plan.to_dict(),
@@ -53,7 +55,7 @@ def fill(empty: Path, pool: "Pool", guidelines: str, on_progress: Callable[[floa
         for start in range(0, len(cells), step):
             on_progress(start / len(cells))
             columns = (pool.ids, *(cells[name] for name in cells.columns))
-            parts = [column.iloc[start : start + step].to_numpy(object, na_value=None) for column in columns]
+            parts = [as_list(column.iloc[start : start + step]) for column in columns]
             yield from zip(range(start, len(cells)), *parts, strict=False)
 
     with _own_errors(), AuditFile.filling(empty) as file:
@@ -62,7 +64,7 @@ def fill(empty: Path, pool: "Pool", guidelines: str, on_progress: Callable[[floa
 
 
 class State:
-    """Use it inside `reading()` or `writing()`. Only committed events reach the ledger, so a failed write leaves none."""
+    """Use it inside `reading()` or `writing()`. Only committed events reach the ledger."""
 
     def __init__(self, path: Path) -> None:
         with _own_errors():

@@ -178,4 +178,5 @@ def rule_sentence(plan: Plan) -> str:
 
 def meaning_sentence(name: str) -> str:
     metric = METRICS[name]
-    return f"The {metric.title} is the share of {metric.among} that {metric.counts}; {'higher' if metric.higher_is_better else 'lower'} is better."
+    better = "higher" if metric.higher_is_better else "lower"
+    return f"The {metric.title} is the share of {metric.among} that {metric.counts}; {better} is better."

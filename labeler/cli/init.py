@@ -23,7 +23,7 @@ def init(audit: Path, pool: Path, guidelines: Path | None, encoding: str | None,
     from labeler.cli.output import command, progress_bar, say, show
     from labeler.units import counted, target_points
 
-    plan, text = plan_from(options, pool, encoding), guidelines and _read(guidelines)
+    plan, text = plan_from(options, pool, encoding), _read(guidelines) if guidelines else None
     with progress_bar("Reading the pool") as report:
         made = Audit.create(audit, pool, plan, guidelines=text, encoding=encoding, on_progress=report)
     status, width = made.status(), made.plan.target_width

@@ -31,12 +31,12 @@ def example(*lines: str) -> str:
     return "\b\nExample:\n" + "\n".join(f"  fairlabel {line}" for line in lines)
 
 
-def plan_options(only: Collection[str] | None = None, without: Collection[str] = ()) -> Callable[[Command], Command]:
-    """An option for each field of `Plan`. One that is not given arrives as None or (), so that `Plan` sets its default."""
+def plan_options(only: Collection[str] | None = None) -> Callable[[Command], Command]:
+    """An option for each field of `Plan`. One that is not given arrives as None or (), and `Plan` fills it in."""
 
     def decorate(command: Command) -> Command:
         for declared in reversed(fields(Plan)):
-            if declared.name not in without and (only is None or declared.name in only):
+            if only is None or declared.name in only:
                 option = declared.metadata["option"]
                 notes = [f"One of {', '.join(option.choices)}."] * bool(option.choices)
                 if declared.default is MISSING:

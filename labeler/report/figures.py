@@ -4,6 +4,7 @@ import base64
 import io
 import warnings
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -22,7 +23,7 @@ _WIDTH = 7.6  # inches
 _COLORS = {"bc": "#0b6e99", "bb": "#c2571a", "observed": "#222222", "target": "#b3261e", "guide": "#888888"}
 _DASHES = {"bc": "-", "bb": "--", "observed": ":", "target": "--", "guide": "-."}
 # Names stay text: `$` starts no formula, and the browser's fonts draw any script.
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "svg.fonttype": "none",
     "font.size": 9,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from labeler.stats.arrays import Bools, Floats
 from labeler.stats.counts import Counts
@@ -32,6 +33,7 @@ class Calibration:
     """Fits BC. The result depends only on the counts given; earlier fits only make it quicker."""
 
     def __init__(self, design: Design) -> None:
+        self.score = expit(design.odds)
         size = design.size.astype(float)
         stray = stray_chances(design.odds, size)
         self._sides = [Side(design.odds[:, :, side], size[:, :, side], stray[:, :, side]) for side in (0, 1)]

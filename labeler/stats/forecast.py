@@ -6,17 +6,20 @@ import numpy as np
 from scipy.special import ndtri
 
 from labeler.stats.arrays import Floats
-from labeler.stats.selection import row_spread
 from labeler.stats.stopping import Standing
 
 # The score and the other groups are worth about this many labels in each block.
 PRIOR_WORTH = 10.0
+# Until labels say otherwise, no score is expected to be wrong less often than this.
+LIKELY_ERROR = 0.04
 # After this many labels the forecast goes by the posterior's own variance as much as by the formula's.
 SETTLING_LABELS = 100
 # A forecast is a range that should hold four times in five.
 _RANGE = ndtri([0.1, 0.5, 0.9])
 # The standard deviation of the logarithm of a width's cost, with no labels; it falls as they come in.
 COST_SPREAD = 0.45
+# Labels move a gap that sits on the tolerance off it, by this many standard deviations in each case of the range.
+_LEAST_DISTANCE = np.array([[1.64], [0.67], [0.13]])
 _EFFORTS = np.geomspace(1e-5, 1e3, 160)[:, np.newaxis]
 
 
@@ -41,17 +44,25 @@ def remaining_labels(standing: Standing, labeled: int) -> Cost:
     if goal.tolerance is not None:
         distance = np.abs(np.abs(linear.centre) - goal.tolerance)
         moved = distance - _RANGE[:, np.newaxis] * np.sqrt(linear.unknown_variance)
-        slacks = np.maximum(slacks, np.maximum(moved, [[0], [0.67], [0.13]] * np.sqrt(linear.unknown_variance)))
+        slacks = np.maximum(slacks, np.maximum(moved, _LEAST_DISTANCE * np.sqrt(linear.unknown_variance)))
     variances = (slacks / goal.z(slacks / 3)) ** 2 - linear.pool_variance
     least = np.where(standing.done[:, np.newaxis, np.newaxis, np.newaxis], 0, standing.checks(slacks[1]))
     low, middle, high = np.clip(np.sort(_labels_for(standing, variances, least)), min(left, 1), left).tolist()
     return Cost(low, middle, high, bool((variances[1] >= 0)[linear.defined].all()))
 
 
+def _likely_spread(standing: Standing) -> Floats:
+    """Of one row's label. Early on the posterior's mean rate lies near ½ from sheer doubt, so the score is believed."""
+    blend, labels = standing.posterior.blend, standing.labels.sum(axis=-1, keepdims=True)
+    score = standing.model.score[blend].clip(LIKELY_ERROR, 1 - LIKELY_ERROR)
+    rate = score + (standing.posterior.rate[blend] - score) * labels / (labels + PRIOR_WORTH)
+    return np.sqrt(rate * (1 - rate))
+
+
 def _labels_for(standing: Standing, variances: Floats, least: Floats) -> Floats:
     """The further labels that bring every open gap down to each of these variances: [scenario, gap]."""
     rows = standing.labels + standing.open
-    spread = row_spread(standing)
+    spread = _likely_spread(standing)
     needed = np.zeros((len(variances), *rows.shape)) + np.maximum(standing.labels, least.max(axis=0))
     for gap in np.flatnonzero(~standing.done):
         used = standing.linear.slope[gap] != 0

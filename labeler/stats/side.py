@@ -71,7 +71,7 @@ class Side:
         square = mean**2 + self._variance[:, group].sum(axis=1)
         moments = np.array([likelihood, likelihood * mean, likelihood * square])
         shape = moments.shape[:2]
-        follows = curves.COMMON_FIRMNESS @ moments.reshape(*shape, len(curves.FIRMNESS), -1)
+        follows = curves.COMMON_TEXTURES @ moments.reshape(*shape, len(curves.FIRMNESS), -1)
         follows = (follows.reshape(-1, len(LEVELS)) @ self._prior.scatter.T).reshape(*shape, -1)
         strays = np.vecdot(moments, self._prior.own)[..., np.newaxis]
         stray = self._prior.stray[:, group]
@@ -98,7 +98,7 @@ class Side:
         """Each block's posterior over curves, from what the other blocks say of the hypotheses."""
         shape = from_others.shape[:2]
         follows = (from_others.reshape(-1, len(self._prior.scatter)) @ self._prior.scatter).reshape(*shape, 1, -1)
-        follows = (curves.COMMON_FIRMNESS[:, np.newaxis] * follows).reshape(*shape, -1)
+        follows = (curves.COMMON_TEXTURES[:, np.newaxis] * follows).reshape(*shape, -1)
         strays = from_others.sum(axis=2, keepdims=True) * self._prior.own[:, np.newaxis]
         return self._likelihood * ((1 - self._prior.stray) * follows + self._prior.stray * strays)
 

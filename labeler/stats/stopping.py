@@ -25,7 +25,7 @@ class Standing:
     """How the gaps stand against the goal, for one set of counts. Arrays are by gap unless they say otherwise."""
 
     def __init__(self, model: Calibration, counts: Counts, goal: Goal) -> None:
-        self._model, self.counts, self.goal = model, counts, goal
+        self.model, self.counts, self.goal = model, counts, goal
         self.posterior = model.fit(counts)
         self.linear = Linear.of(self.posterior, goal)
         self.reach = goal.z(self.linear.spread) * self.linear.spread
@@ -41,11 +41,13 @@ class Standing:
         """The intervals with every cannot-tell row answered so as to lower the low end, and to raise the high one."""
         if not self.counts.table[Answer.CANNOT_TELL].any():
             return self.intervals
-        goal, lows, highs = self.goal, [], []
+        goal = self.goal
+        lows: list[Interval | None] = []
+        highs: list[Interval | None] = []
         slopes = self.linear.slope.reshape(len(goal.metrics), -1, goal.groups, 2).sum(axis=1)
         for metric, slope in zip(goal.metrics, slopes, strict=True):
             for ends, positive in ((lows, slope < 0), (highs, slope > 0)):
-                posterior = self._model.fit(self.counts.with_cannot_tell_as(positive.astype(int)))
+                posterior = self.model.fit(self.counts.with_cannot_tell_as(positive.astype(int)))
                 ends += gap_intervals(rate_draws(posterior, metric, goal.scope), goal)
         return [
             gap and Interval(gap.mean, min(gap.low, (low or gap).low), max(gap.high, (high or gap).high))

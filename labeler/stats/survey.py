@@ -1,4 +1,4 @@
-"""One audit's statistics: answers go in; picks, the stop and posteriors come out. A simulation is this with no store."""
+"""One audit's statistics: answers go in; picks, the stop and posteriors come out. A simulation is this alone."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

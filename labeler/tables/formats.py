@@ -29,7 +29,7 @@ class Request:
 
 
 def read_delimited(request: Request) -> pd.DataFrame:
-    with request.path.open(encoding=request.encoding, newline="") as file:
+    with request.path.open("rb") as raw, io.TextIOWrapper(raw, request.encoding, newline="") as file:
         start = file.read(_TOP_CHARACTERS)
         if "\0" in start[:100]:
             raise UnicodeError("UTF-16 without a byte-order mark decodes as text full of NULs")
@@ -51,7 +51,7 @@ def read_delimited(request: Request) -> pd.DataFrame:
         ):
             chunks.append(chunk)
             limits.check_shape(sum(map(len, chunks)) - TOP, 0)
-            request.on_progress(file.buffer.tell() / size)
+            request.on_progress(raw.tell() / size)
     return below_header(numbered(pd.concat(chunks)), request.path.name, request.wanted)
 
 

@@ -74,7 +74,8 @@ def _tidy(frame: pd.DataFrame, name: str) -> Table:
     limits.check_shape(len(frame), 0)
     names = [str(column) for column in frame.columns]
     limits.check_shape(0, sum(not _UNNAMED.fullmatch(column) for column in names))
-    columns, kinds, empty = [], [], np.ones(len(frame), bool)
+    columns: list[pd.Series[str]] = []
+    kinds, empty = [], np.ones(len(frame), bool)
     for position, column in enumerate(names):
         text, kind = as_text(frame.iloc[:, position])
         blank = is_blank(text).to_numpy()

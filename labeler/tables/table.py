@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from labeler.errors import InputError
 from labeler.harmless import listing, quoted
 from labeler.stats.arrays import Bools
 
-# The pandas type that each kind of column gets back in an export.
-DTYPES = {"text": "str", "integer": "Int64", "number": "Float64", "boolean": "boolean"}
+# The kinds of column that get their type back in an export, by what pandas infers. Any other is text.
 _KINDS = {"integer": "integer", "floating": "number", "mixed-integer-float": "number", "boolean": "boolean"}
 
 
@@ -90,4 +90,15 @@ def as_typed(text: "pd.Series[Any]", kind: str) -> "pd.Series[Any]":
         return text
     if kind == "boolean":
         return text.map({"True": True, "False": False}).astype("boolean")
-    return text.astype(f"{DTYPES[kind].lower()}[pyarrow]").astype(pd.api.types.pandas_dtype(DTYPES[kind]))
+    if kind == "integer":
+        return text.astype("int64[pyarrow]").astype("Int64")
+    return text.astype("float64[pyarrow]").astype("Float64")
+
+
+def as_list(column: "pd.Series[Any]") -> list[Any]:
+    """Python's own values, with None for those that are missing."""
+    return (
+        pa.array(column).to_numpy(zero_copy_only=False).tolist()
+        if column.dtype == "str"
+        else pa.array(column).to_pylist()
+    )

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from labeler.errors import InputError
+from labeler.tables.table import as_list
 from labeler.tables.values import NUMBER
 
 _FORMULA = r"(?s)(?:[\t\r]|\s*[=+\-@＝＋－＠]).*"
@@ -30,7 +31,7 @@ def write_csv(frame: pd.DataFrame, path: Path, encoding: str = "utf-8") -> None:
 
 def write_json_lines(frame: pd.DataFrame, path: Path) -> None:
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    names, columns = list(frame.columns), [frame[name].to_numpy(object, na_value=None) for name in frame.columns]
+    names, columns = list(frame.columns), [as_list(frame[name]) for name in frame.columns]
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(encode(dict(zip(names, row, strict=True))) + "\n" for row in zip(*columns, strict=True))
 
@@ -42,7 +43,7 @@ def write_parquet(frame: pd.DataFrame, path: Path) -> None:
 def write_xlsx(frame: pd.DataFrame, path: Path, wrapped: tuple[str, ...] = ()) -> None:
     from xlsxwriter import Workbook
 
-    longest = max((frame[name].str.len().max() for name in frame.select_dtypes("str") if len(frame)), default=0)
+    longest = max((text.str.len().fillna(0).max() for _, text in frame.items() if text.dtype == "str"), default=0)
     if len(frame) > _SHEET_ROWS or longest > _SHEET_CHARACTERS:
         raise InputError(f"xlsx holds {_SHEET_ROWS:,} rows of {_SHEET_CHARACTERS:,} characters a cell. Use .csv.")
     options = {"constant_memory": True, "tmpdir": path.parent, "nan_inf_to_errors": True}
@@ -68,7 +69,7 @@ def write_xlsx(frame: pd.DataFrame, path: Path, wrapped: tuple[str, ...] = ()) -
 def _sheet_cells(column: pd.Series) -> list[object]:
     """A column of numbers becomes numbers, as does a negative number anywhere. Long integers become text."""
     if column.dtype != "str" and not pd.api.types.is_integer_dtype(column):
-        return column.to_numpy(object, na_value=None).tolist()
+        return as_list(column)
     text = column.astype("str").fillna("")
     numeric = text.str.fullmatch(_PLAIN_NUMBER)
     if not (numeric | (text == "")).all():

@@ -13,7 +13,7 @@ from labeler.audit import Audit
 class AuditApp(App[str]):
     CSS_PATH = "screens.tcss"
     ENABLE_COMMAND_PALETTE = False
-    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "narrow"), (120, "wide")]
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (120, "wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [("ctrl+c", "quit")]
 
     def __init__(self, audit: Audit) -> None:

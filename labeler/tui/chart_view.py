@@ -58,11 +58,11 @@ def _plot(chart: Chart, width: int, height: int) -> Text:
         figure.ruler(axis).ticks(ticks, [f"{tick:g}" for tick in ticks])
     for mark in chart.marks:
         if mark.x or mark.y:
-            _draw(mark, chart, width, height)
+            _draw(mark, chart, width)
     return Text.from_ansi(figure.build().string().rstrip("\n"))
 
 
-def _draw(mark: Mark, chart: Chart, width: int, height: int) -> None:
+def _draw(mark: Mark, chart: Chart, width: int) -> None:
     figure, symbol = plotext.figure, _symbol(mark)
     marker = plotext.marker("braille" if symbol == "⠤" else symbol, pixel=plotext.pixel(_COLORS[mark.role]))
     if mark.shape == "area":
@@ -72,7 +72,7 @@ def _draw(mark: Mark, chart: Chart, width: int, height: int) -> None:
         )
         figure.draw(top.fill(base))
     elif mark.shape == "rule":
-        x, y = (list(mark.x) * 2, chart.y_limits) if mark.x else (chart.x_limits, list(mark.y) * 2)
-        figure.draw(figure.signal(list(x), list(y), marker=marker).lines())
+        ends = [*mark.x, *mark.x] or list(chart.x_limits), [*mark.y, *mark.y] or list(chart.y_limits)
+        figure.draw(figure.signal(*ends, marker=marker).lines())
     else:
         figure.draw(figure.signal(list(mark.x), list(mark.y), marker=marker).lines(mark.shape == "line"))

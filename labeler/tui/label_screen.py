@@ -40,7 +40,9 @@ class LabelScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y,1,Y", "answer(True)", "Yes", key_display="y", tooltip="Yes (or 1)"),
         Binding("n,0,N", "answer(False)", "No", key_display="n", tooltip="No (or 0)"),
-        Binding("u,backspace", "undo", "Undo", tooltip="Undo your last answer; again for the one before"),
+        Binding(
+            "u,backspace", "undo", "Undo", tooltip="Undo your last answer (or Backspace); again for the one before"
+        ),
         Binding("s", "later", "Later", tooltip="Put this row off; it comes back"),
         Binding("x", "answer(None)", "Cannot tell", tooltip="Nobody could tell; it does not come back"),
         Binding("t", "note", show=False, tooltip="Add a note to the row that you could not tell"),
@@ -81,7 +83,7 @@ class LabelScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._do(self._advance)
-        self.set_interval(POLL_SECONDS, lambda: self.turn.locked() or self._do(self._poll))
+        self.set_interval(POLL_SECONDS, lambda: None if self.turn.locked() else self._do(self._poll))
 
     def on_key(self, event: Key) -> None:
         self._guard.pressed(event)
@@ -163,7 +165,7 @@ class LabelScreen(Screen[None]):
                     self._set("message", str(error)).add_class("error")
                     self.call_after_refresh(self._guard.drawn)
 
-        self.run_worker(in_turn)
+        self.run_worker(in_turn())
 
     async def _poll(self) -> None:
         now = time.monotonic()
@@ -182,7 +184,7 @@ class LabelScreen(Screen[None]):
         except RowsLeased:
             return (
                 "Waiting",
-                "The rows that the audit still needs are with other people.\n\nThis screen goes on by itself if one comes free.",
+                "The rows that the audit still needs are with other people.\nThis screen goes on if one comes free.",
             )
         except FairlabelError as error:
             return "Cannot get a row", f"{error}\n\nYour earlier answers are safe. This screen keeps trying."
@@ -239,7 +241,7 @@ class LabelScreen(Screen[None]):
         from labeler.tui.live_panel import LivePanel
 
         self._plots_due, audit, item = False, self._audit, self.item
-        status, why = await asyncio.to_thread(lambda: (audit.status(), item and audit.why(item.id, self._who)))
+        status, why = await asyncio.to_thread(lambda: (audit.status(), audit.why(item.id, self._who) if item else None))
         self.query_one(LivePanel).show(status, why)
 
     def _set(self, name: str, text: str, layout: bool = False) -> Static:

@@ -11,7 +11,7 @@ from textual.widgets import Static
 
 from labeler.harmless import harmless
 
-_KEY_NAMES = {"question_mark": "?", "backspace": "Backspace"}
+_KEY_NAMES = {"question_mark": "?", "u,backspace": "u"}
 
 
 class TextScreen(ModalScreen[None]):
@@ -29,9 +29,6 @@ class TextScreen(ModalScreen[None]):
 
 def help_screen(bindings: Iterable[BindingType], more: str) -> TextScreen:
     """Made from the bindings' own tooltips."""
-    lines = [
-        f"{binding.key_display or ' or '.join(_KEY_NAMES.get(key, key) for key in binding.key.split(',')):<16}{binding.tooltip}"
-        for binding in bindings
-        if isinstance(binding, Binding) and binding.tooltip
-    ]
+    explained = [binding for binding in bindings if isinstance(binding, Binding) and binding.tooltip]
+    lines = [f"{each.key_display or _KEY_NAMES.get(each.key, each.key):<4}{each.tooltip}" for each in explained]
     return TextScreen("Help", "\n".join([*lines, "", more]))

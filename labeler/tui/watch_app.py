@@ -60,7 +60,7 @@ class WatchApp(AuditApp):
 
     def on_mount(self) -> None:
         self._show()
-        self.run_worker(self._follow)
+        self.run_worker(self._follow())
 
     async def _follow(self) -> None:
         while True:
