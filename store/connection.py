@@ -1,5 +1,6 @@
 """Reads and write transactions, with SQLite's errors put into words."""
 
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -29,6 +30,7 @@ class Connection:
         self.name, self._path = path, path.resolve()
         self._db: Database | None = None
         self._inode: int | None = None
+        self._opened_read_only = False
 
     @property
     def db(self) -> Database:
@@ -43,6 +45,9 @@ class Connection:
             db.execute("PRAGMA synchronous = EXTRA")
             db.execute("PRAGMA foreign_keys = ON")
             self._db, self._inode = db, inode
+            self._opened_read_only = not os.access(
+                self._path, os.W_OK, effective_ids=os.access in os.supports_effective_ids
+            )
         return self._db
 
     def read(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
@@ -55,12 +60,14 @@ class Connection:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One transaction, on disk when the block ends. It takes the lock first, so what it reads stays true."""
+        if self._opened_read_only:  # SQLite would not notice that this has been put right
+            self.close()
         try:
             self.db.execute("BEGIN IMMEDIATE")
             yield
             self.db.execute("COMMIT")
         except (sqlite3.Error, OSError) as error:
-            self.close()  # this rolls back; and a file that was opened read-only stays so until it is opened again
+            self.close()  # this rolls back
             raise Unwritable(f"Not saved to {self.name}: {_cause(error)}.") from error
         except BaseException:
             self.close()

@@ -7,6 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from labeler import Plan
+from labeler.pool import read_pool
+from labeler.stats.survey import Survey
+from labeler.summary import goal_of
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -33,3 +38,17 @@ def shared_pool(name):
     if not path.exists():
         pytest.skip(f"the public pool {name} is not in ../shared/pools")
     return path
+
+
+def survey_of(pool, **options):
+    """A survey with no labels, and the pool's truth."""
+    read = read_pool(pool, Plan(**{"score": "score", "group": "group", "seed": 0} | options))
+    return Survey(read.design(), goal_of(read.plan, read.groups.names)), pool["truth"].to_numpy() == 1
+
+
+def partly_labeled(pool, labels, seed=0):
+    """With a column `label` that is blank but for a random sample."""
+    return pool.assign(label=pool["truth"].sample(labels, random_state=seed))
+
+
+HOSTILE = "[/b] [/ \x1b]0;title\x07\x1b[31mred\x1b[2J \u202eevil 漢字 🙂 <script>alert(1)</script> $x^{ end"

@@ -1,6 +1,7 @@
 """A `Status` as HTML: the report, and a notebook's view."""
 
 from collections.abc import Sequence
+from datetime import date
 from importlib.metadata import version
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -9,7 +10,6 @@ from labeler import sheets, units, wording
 from labeler.harmless import harmless
 from labeler.items import Opinion
 from labeler.status import Status
-from store import timestamp
 
 _TEMPLATES = Environment(
     loader=PackageLoader("labeler.report", "."),
@@ -31,7 +31,7 @@ def render(status: Status, examples: Sequence[Opinion] = ()) -> str:
         images=images,
         most_panels=MOST_PANELS,
         version=version("fairlabel"),
-        now=timestamp(),
+        today=date.today(),
     )
 
 

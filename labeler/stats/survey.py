@@ -89,7 +89,7 @@ class Survey:
             return [pick.row for pick in self.pick()] == [row]
         blend = self.standing.posterior.blend
         is_open = self.answer(row) == Answer.OPEN
-        return is_open and self._rows_of(self.design.cell[blend, [row]], blend, np.zeros(0, np.intp))[0] == row
+        return is_open and self._rows_of(self.design.cell[blend, [row]], blend, np.zeros(0, np.intp)).tolist() == [row]
 
     def block_share(self, row: int) -> float:
         """The share of the uncertainty in Δ that comes from rows of this one's group and prediction."""

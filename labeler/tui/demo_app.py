@@ -24,7 +24,7 @@ class DemoApp(LabelApp):
     def _answer(self) -> None:
         screen = self.labeling
         if self._answers and screen.item and screen.is_active and not screen.turn.locked():
-            screen.answer(self._answers[screen.item.id])
+            screen.action_answer(self._answers[screen.item.id])
 
     def parting_words(self) -> str:
         status = self.audit.status()

@@ -14,7 +14,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from labeler.audit import LEASE_SECONDS, Audit
-from labeler.errors import FairlabelError, RowsLeased
+from labeler.errors import FairlabelError, NotSaved, RowsLeased
 from labeler.harmless import harmless, one_line
 from labeler.items import Item
 from labeler.tui.answers_screen import AnswersScreen
@@ -86,16 +86,13 @@ class LabelScreen(Screen[None]):
         self.set_interval(POLL_SECONDS, lambda: None if self.turn.locked() else self._do(self._poll))
 
     def on_key(self, event: Key) -> None:
-        self._guard.pressed(event)
+        if not self._guard.admits(event) and self.item is not None:
+            self._set("message", "That key came too fast, and was ignored.")
         self._active_at = time.monotonic()
 
     def action_answer(self, label: bool | None) -> None:
-        if self._may_answer():
-            self.answer(label)
-
-    def answer(self, label: bool | None) -> None:
-        item = self.item
-        assert item is not None
+        if (item := self.item) is None:
+            return
         if label is None:
             save, said = partial(self._audit.cannot_tell, item.id), "Saved as cannot tell. Press t to add a note."
         else:
@@ -104,7 +101,7 @@ class LabelScreen(Screen[None]):
         self._save(partial(save, self._who, live=self._live), said)
 
     def action_later(self) -> None:
-        if self._may_answer() and self.item:
+        if self.item is not None:
             self._save(
                 partial(self._audit.put_off, self.item.id, self._who, live=self._live), "Put off. It will come back."
             )
@@ -141,14 +138,12 @@ class LabelScreen(Screen[None]):
             self._after_stop = True
             self._do(self._advance)
 
-    def _may_answer(self) -> bool:
-        if self.item is not None and not self._guard.allows:
-            self.app.call_later(self._set, "message", "That key came too fast, and was ignored.")
-        return self.item is not None and self._guard.allows
-
     def _save(self, write: Callable[[], None], said: str) -> None:
         async def save() -> None:
-            await asyncio.to_thread(write)
+            try:
+                await asyncio.to_thread(write)
+            except FairlabelError as error:
+                raise NotSaved(f"This answer was not saved; give it again. {error}") from error
             self.item = None
             await self._advance(said)
 
@@ -162,7 +157,8 @@ class LabelScreen(Screen[None]):
                     if not self.closed:
                         await work()
                 except FairlabelError as error:
-                    self._set("message", str(error)).add_class("error")
+                    if work != self._poll or not self.query_one("#message").has_class("error"):
+                        self._set("message", str(error)).add_class("error")
                     self.call_after_refresh(self._guard.drawn)
 
         self.run_worker(in_turn())
@@ -198,6 +194,7 @@ class LabelScreen(Screen[None]):
         """Show what comes next. `said` replaces the message, unless it is None."""
         found, standing = await asyncio.to_thread(lambda: (self._next(), self._standing()))
         self.item, self._leased_at = found if isinstance(found, Item) else None, time.monotonic()
+        self._guard.close()
         with self.app.batch_update():
             if isinstance(found, Item):
                 self.query_one(RowView).show(found)

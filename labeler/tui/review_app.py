@@ -49,10 +49,10 @@ class ReviewApp(AuditApp):
         self._show()
 
     def on_key(self, event: Key) -> None:
-        self._guard.pressed(event)
+        self._guard.admits(event)
 
     def action_decide(self, label: bool | None) -> None:
-        if self._item is not None and self._guard.allows:
+        if self._item is not None:
             self._decided += self._write(partial(self.audit.decide, self._item.id, label, self._lead))
 
     def action_skip(self) -> None:
@@ -61,6 +61,7 @@ class ReviewApp(AuditApp):
 
     def action_undo(self) -> None:
         if self._decided:  # further back lie the lead's own labels
+            self._skipped = -1  # a row that is disputed again goes to the back
             self._decided -= self._write(partial(self.audit.undo, self._lead))
 
     def action_guidelines(self) -> None:
@@ -71,6 +72,7 @@ class ReviewApp(AuditApp):
             write()
         except FairlabelError as error:
             self.query_one("#message", Static).update(harmless(str(error)))
+            self._guard.drawn()
             return False
         self._show()
         return True

@@ -26,7 +26,15 @@ MODEL = """model {
     y[i] ~ dbern(ilogit(curve[3, g[i]] + exp(curve[1, g[i]]) * log(s[i]) - exp(curve[2, g[i]]) * log(1 - s[i])))
   }
 }"""
-SCRIPT = "model in model.bug\ndata in data.R\ncompile, nchains(1)\ninitialize\nupdate 1500\nmonitor curve, thin(5)\nupdate 20000\ncoda *\n"
+SCRIPT = """model in model.bug
+data in data.R
+compile, nchains(1)
+initialize
+update 1500
+monitor curve, thin(5)
+update 20000
+coda *
+"""
 
 
 def jags_gaps(paper, rows):

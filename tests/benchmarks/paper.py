@@ -1,4 +1,4 @@
-"""The paper's figures, made again on its pools: `spread`, `densities`, `errors` or `poster`. Plots go to docs/images."""
+"""The paper's figures, made again: `spread`, `densities`, `errors` or `poster`. Plots go to docs/images."""
 
 import sys
 from dataclasses import replace

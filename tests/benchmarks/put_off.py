@@ -1,4 +1,4 @@
-"""Coverage in real audit files when the annotator puts off 80% of the rows where the model is wrong, and 5% of the rest."""
+"""Coverage when the annotator puts off 80% of the rows where the model is wrong, and 5% of the rest."""
 
 import sys
 import tempfile

@@ -57,9 +57,8 @@ def measure(rows, folder):
             lambda: audit.label(audit.next_item("ana").id, coin.random() < 0.5, "ana"),
             20_100 if rows == 100_000 else 300,
         )
-        print(
-            f"  next_item and label: {np.median(waits[100:300]):.2f} ms at the 200th, {np.median(waits[-200:]):.2f} ms at the {len(waits) - 100:,}th"
-        )
+        early, late = np.median(waits[100:300]), np.median(waits[-200:])
+        print(f"  next_item and label: {early:.2f} ms at the 200th, {late:.2f} ms at the {len(waits) - 100:,}th")
         for call in (audit.status, audit.progress, audit.export, audit.log, lambda: audit.undo("ana")):
             print(f"  Audit.{call.__name__.replace('<lambda>', 'undo')}: {np.median(milliseconds(call, 3)):.0f} ms")
     command("status", path)

@@ -1,4 +1,4 @@
-"""A whole audit of gap-pronouns by real key presses, with `watch` beside it and one quit, checked against `simulate`."""
+"""A whole audit of gap-pronouns by real key presses, with `watch` open and one quit, against `simulate`."""
 
 import json
 import tempfile
@@ -53,9 +53,7 @@ def main():
     assert simulated["labels"] == status["labels"] == len(exported)
     assert exported["label"].tolist() == [truth_of(pool)[id] for id in exported["id"]]
     assert all(abs(simulated["gaps"][0][end] - figure) < 1e-9 for end, figure in status["gaps"][0]["bc"].items())
-    print(
-        f"== {status['labels']} labels; BC {status['gaps'][0]['bc']}; BB {status['gaps'][0]['bb']}; simulate ends the same"
-    )
+    print(f"== {status['labels']} labels; BC {status['gaps'][0]['bc']}; BB {status['gaps'][0]['bb']}")
 
 
 if __name__ == "__main__":

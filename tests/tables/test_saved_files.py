@@ -1,0 +1,165 @@
+"""Files as people save them."""
+
+import csv
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from labeler import InputError, Plan, estimate, limits
+from labeler.pool import read_pool
+from tests.pools import HOSTILE, partly_labeled, synthetic_pool
+
+PLAN = Plan(score="score", group="group", id="id")
+POOL = partly_labeled(synthetic_pool(40), 20).astype({"label": "Int64"})
+CLEAN = POOL.to_csv(index=False, lineterminator="\n")
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="pool.csv"):
+        if isinstance(content, pd.DataFrame):
+            content = content.to_csv(index=False)
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return save
+
+
+def result(source, **options):
+    read = read_pool(source, PLAN, **options)
+    return list(read.ids), list(read.score), len(read.table.kinds), estimate(source, PLAN, "label", **options).gaps
+
+
+def spelled(column, spell):
+    return POOL.assign(**{column: [None if pd.isna(value) else spell(value) for value in POOL[column]]})
+
+
+AS_THE_CLEAN_FILE = {
+    "a BOM": "\ufeff" + CLEAN,
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "tabs": POOL.to_csv(index=False, sep="\t"),
+    "semicolons with decimal commas": POOL.to_csv(index=False, sep=";", decimal=","),
+    "a title above the header": "Scores, second quarter\n\n" + CLEAN,
+    "a title padded by a spreadsheet": "Scores,,,,,\n,,,,,\n" + CLEAN,
+    "Excel's separator hint": "sep=;\n" + POOL.to_csv(index=False, sep=";"),
+    "empty rows": CLEAN.replace("\nr7,", "\n\n,,,,,\n  \nr7,") + "\n\n",
+    "a trailing comma": CLEAN.replace("\n", ",\n"),
+    "a trailing comma below the header": CLEAN.replace("\n", ",\n").replace(",\n", "\n", 1),
+    "rows without their last, empty cell": CLEAN.replace(",\n", "\n"),
+    "pandas' index": POOL.to_csv(),
+    "pandas' index, saved twice": pd.read_csv(io.StringIO(POOL.to_csv())).to_csv(),
+    "everything quoted": POOL.to_csv(index=False, quoting=csv.QUOTE_ALL),
+    "Score": CLEAN.replace("score", "Score", 1),
+    "a padded name": CLEAN.replace("score", " score ", 1),
+    "labels as 1.0": spelled("label", float),
+    "labels as Yes and no": spelled("label", lambda label: "Yes" if label else "no"),
+    "labels as TRUE and false": spelled("label", lambda label: "TRUE" if label else "false"),
+    "scores with exponents": spelled("score", "{:.3e}".format),
+    "scores as percentages": spelled("score", "{:.2%}".format),
+}
+
+
+@pytest.mark.parametrize("variant", AS_THE_CLEAN_FILE)
+def test_a_variant_reads_as_the_clean_file(saved, variant):
+    assert result(saved(AS_THE_CLEAN_FILE[variant])) == result(POOL)
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "parquet", "jsonl", "tsv"])
+def test_every_format_reads_alike(tmp_path, suffix):
+    path = tmp_path / f"pool.{suffix}"
+    {
+        "xlsx": lambda: POOL.to_excel(path, startrow=2, startcol=1),
+        "parquet": lambda: POOL.set_index("id").to_parquet(path),
+        "jsonl": lambda: POOL.to_json(path, orient="records", lines=True),
+        "tsv": lambda: POOL.to_csv(path, sep="\t", index=False),
+    }[suffix]()
+    assert result(path) == result(POOL)
+
+
+@pytest.mark.parametrize("text", ['a, "b"\nc', "x" * 1_000_000, HOSTILE], ids=["quotes", "1 MB", "controls"])
+def test_a_cell_is_kept_whole(make_audit, saved, text):
+    audit = make_audit(saved(POOL.assign(text=[text, *POOL["text"][1:]])))
+    assert audit.export(rows="all")["text"].tolist() == [text, *POOL["text"][1:]]
+
+
+def test_spellings_of_a_group_are_merged_and_it_says_so(saved):
+    read = read_pool(saved(POOL.assign(group=["Male", "male", "male ", "Male", "Female"] * 8)), PLAN)
+    assert read.groups.names == ("Female", "Male")
+    assert "merged the spellings 'Male', 'male', 'male '" in read.source.notes[0]
+
+
+def test_na_none_and_long_or_padded_ids_stay_distinct_text(saved):
+    ids = ["007", "7", "1234567890123456789", "1234567890123456788", "NA", *POOL["id"][5:]]
+    read = read_pool(saved(POOL.assign(id=ids, group=["NA", "None"] * 20)), PLAN)
+    assert (list(read.ids), read.groups.names) == (ids, ("NA", "None"))
+
+
+def test_long_ids_in_json_lines_stay_exact(saved):
+    lines = "".join(f'{{"id": {9 * 10**18 + 10**18 * n + 1}, "group": {n}, "score": {n}}}\n' for n in (0, 1))
+    assert list(read_pool(saved(lines, "pool.jsonl"), PLAN).ids) == ["9000000000000000001", "10000000000000000001"]
+
+
+def test_identical_rows_with_different_ids_are_all_kept(saved):
+    assert len(read_pool(saved(pd.concat([POOL, POOL.assign(id=POOL["id"] + "b")])), PLAN).ids) == 80
+
+
+@pytest.mark.parametrize("encoding", ["windows-1252", "utf-16", "utf-16-le"])
+def test_another_encoding_needs_the_option_and_reads_right_with_it(saved, encoding):
+    path = saved(CLEAN.replace(",b,", ",café €,").encode(encoding))
+    with pytest.raises(InputError, match="--encoding"):
+        read_pool(path, PLAN)
+    assert read_pool(path, PLAN, encoding).groups.names == ("a", "café €")
+
+
+def with_cell(column, value):
+    changed = POOL.astype({column: object})
+    changed.loc[3, column] = value
+    return changed
+
+
+REFUSED = {
+    "a blank score": (with_cell("score", ""), r"needs a number: row 5 \(blank\)"),
+    "a score that is no number": (with_cell("score", "high"), r"row 5 \('high'\)"),
+    "an infinite score": (with_cell("score", "inf"), r"row 5 \('inf'\)"),
+    "thousands or decimals": (with_cell("score", "1,234"), "decimals or thousands"),
+    "an unknown label": (with_cell("label", "maybe"), r"row 5 \('maybe'\)"),
+    "a repeated id": (with_cell("id", "r0"), r"repeated id: row 2 \('r0'\), row 5 \('r0'\)"),
+    "a blank id": (with_cell("id", " "), "needs an id: row 5"),
+    "a repeated column name": (CLEAN.replace("truth", "text", 1), "more than one column named 'text'"),
+    "two columns that match": (CLEAN.replace("truth", "Score", 1), "matches the columns 'score', 'Score'"),
+    "a missing column": (CLEAN.replace("score", "risk", 1), "no column 'score'.*\n.*'id', 'text', 'group', 'risk'"),
+    "a comma without quotes": (CLEAN.replace("\nr3,", "\nr3,a,b,"), "Row 5 .* more cells"),
+    "a quote left open": (CLEAN.replace("\nr3,", '\nr3,"'), "quotes are closed"),
+    "only a header": (POOL.head(0), "is empty"),
+    "nothing": ("", "is empty"),
+    "too many columns": (",".join(map(str, range(limits.COLUMNS + 1))), "the limit is 1,000"),
+    "too long a cell": (with_cell("text", "x" * (limits.CELL_CHARACTERS + 1)), "limit of 10,000,000 characters: row 5"),
+}
+
+
+@pytest.mark.parametrize("fault", REFUSED)
+def test_a_fault_is_named_in_two_lines_at_most(saved, fault):
+    content, message = REFUSED[fault]
+    with pytest.raises(InputError, match=message) as refused:
+        result(saved(content))
+    assert str(refused.value).count("\n") <= 1
+
+
+@pytest.mark.parametrize("name", ["pool.xlsx", "pool.parquet", "pool.jsonl", "pool.pdf"])
+def test_a_file_of_the_wrong_format_is_named(saved, name):
+    with pytest.raises(InputError, match=name):
+        result(saved(CLEAN, name))
+
+
+def test_too_many_rows_are_refused(saved, monkeypatch):
+    monkeypatch.setattr(limits, "ROWS", 39)
+    with pytest.raises(InputError, match="more than 39 rows"):
+        result(saved(CLEAN))
+
+
+def test_a_float32_score_at_the_threshold_is_not_above_it():
+    pool = POOL.assign(score=np.array([0.3, 0.9] * 20, np.float32))
+    assert read_pool(pool, Plan(score="score", group="group", threshold=0.3)).predicted.sum() == 20

@@ -1,0 +1,122 @@
+import csv
+import json
+
+import openpyxl
+import pandas as pd
+import pytest
+from fairlearn.metrics import MetricFrame, true_positive_rate
+
+from labeler import InputError, NotSaved
+from tests.annotators import label_some
+from tests.pools import HOSTILE, synthetic_pool
+
+TEXTS = [
+    "007",
+    "NA",
+    "two\nlines\r\nand\rmore",
+    HOSTILE,
+    "=1+1",
+    "@SUM(A1)",
+    "-2+3",
+    "\t=cmd",
+    "-3.5",
+    "1234567890123456789",
+    "",
+]
+FORMULAS = TEXTS[4:8]
+
+
+@pytest.fixture
+def odd(make_audit, tmp_path):
+    pool = synthetic_pool(len(TEXTS)).assign(text=TEXTS, **{"label": "theirs", "=head": 1})
+    pool.to_csv(tmp_path / "pool.csv", index=False, lineterminator="\r\n")
+    audit = make_audit(tmp_path / "pool.csv", width=0)
+    label_some(audit, pool, who="=name")
+    return audit
+
+
+def test_json_lines_parquet_and_the_dataframe_are_exact(odd, tmp_path):
+    frame = odd.export(tmp_path / "out.jsonl")
+    odd.export(tmp_path / "out.parquet")
+    lines = [json.loads(line) for line in (tmp_path / "out.jsonl").read_bytes().splitlines()]
+    assert (
+        [line["text"] for line in lines]
+        == list(pd.read_parquet(tmp_path / "out.parquet")["text"])
+        == list(frame["text"])
+        == TEXTS
+    )
+    assert list(frame.columns)[-6:] == ["pool_label", "=head", "label", "annotator", "labeled_at", "weight"]
+
+
+def test_csv_has_no_formula_and_changes_nothing_else(odd, tmp_path):
+    odd.export(tmp_path / "out.csv")
+    with (tmp_path / "out.csv").open(newline="", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["text"] for row in rows] == ["'" * (text in FORMULAS) + text for text in TEXTS]
+    assert (rows[0]["'=head"], rows[0]["annotator"]) == ("1", "'=name")
+
+
+def test_xlsx_has_no_formula_and_keeps_numbers(odd, tmp_path):
+    odd.export(tmp_path / "out.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert all(cell.data_type != "f" for row in sheet for cell in row)
+    texts = [cell.value for cell in sheet["B"]][1:]
+    assert texts[:2] + texts[4:10] == ["007", "NA", *FORMULAS, -3.5, "1234567890123456789"]
+    assert isinstance(sheet["D2"].value, float)
+
+
+def test_a_typed_pool_keeps_its_types(make_audit, pool):
+    pool = pool.assign(big=pd.array([2**62 + 1, None] * 200, "Int64"), flag=pool["truth"] == 1, third=pool["score"] / 3)
+    found = make_audit(pool).export(rows="all")
+    nullable = {"score": "Float64", "third": "Float64", "truth": "Int64", "flag": "boolean"}
+    pd.testing.assert_frame_equal(found[pool.columns], pool.astype(nullable))
+
+
+def test_fairlearn_with_the_weights_gives_the_frequentist_gap(audit, pool):
+    audit.import_labels(pool.head(15), label="truth")
+    label_some(audit, pool)
+    rows = audit.export()
+    rates = MetricFrame(
+        metrics=true_positive_rate,
+        y_true=rows["label"],
+        y_pred=(rows["score"] > 0.5).astype(int),
+        sensitive_features=rows["group"],
+        sample_params={"sample_weight": rows["weight"]},
+    ).by_group
+    assert rates["b"] - rates["a"] == pytest.approx(audit.status().gaps[0].frequentist)
+    assert rows["weight"].sum() == pytest.approx(len(pool))
+
+
+def test_all_rows_have_a_calibrated_probability(audit, pool):
+    labels = len(label_some(audit, pool))
+    rows = audit.export(rows="all")
+    assert (len(rows), rows["label"].count()) == (len(pool), labels)
+    assert (rows["probability"] - pool["score"]).abs().mean() < 0.12
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet", "xlsx"])
+@pytest.mark.parametrize("rows", ["labeled", "all", "answers"])
+def test_an_audit_with_no_labels_exports(audit, tmp_path, suffix, rows):
+    assert len(audit.export(tmp_path / f"out.{suffix}", rows)) == (400 if rows == "all" else 0)
+    assert (tmp_path / f"out.{suffix}").exists()
+
+
+def test_it_never_writes_over_the_audit_or_the_pool(odd, tmp_path):
+    (tmp_path / "link.csv").symlink_to(odd.path)
+    renamed = tmp_path / "renamed.csv"
+    renamed.write_bytes((tmp_path / "pool.csv").read_bytes())
+    for target in (odd.path, tmp_path / "link.csv", tmp_path / "pool.csv", renamed):
+        before = target.read_bytes()
+        with pytest.raises(InputError, match="the audit or its pool"):
+            odd.export(target)
+        assert target.read_bytes() == before
+
+
+def test_a_failed_export_leaves_the_old_file_and_no_draft(make_audit, pool, tmp_path):
+    audit, out = make_audit(pool.assign(text="x" * 40_000)), tmp_path / "out.xlsx"
+    out.write_text("old")
+    with pytest.raises(InputError, match="32,767"):
+        audit.export(out, "all")
+    with pytest.raises(NotSaved):
+        audit.export(tmp_path / "nowhere" / "out.csv")
+    assert (out.read_text(), sorted(path.name for path in tmp_path.iterdir())) == ("old", ["audit.db", "out.xlsx"])
