@@ -47,8 +47,8 @@ def _percent(shares: Sequence[float]) -> list[float]:
     return [100 * share for share in shares]
 
 
-def gap_name(gap: Gap) -> str:
-    return f"{gap.metric}, {one_line(gap.group, 24)} − {one_line(gap.reference, 24)}"
+def _title(gap: Gap) -> str:
+    return f"Δ {gap.metric}: {one_line(gap.group, 30)}"
 
 
 def forest_limits(status: Status, intervals: Sequence[Interval | None]) -> tuple[float, float]:
@@ -65,7 +65,7 @@ def densities(status: Status, gap: Gap) -> Chart:
     ]
     if gap.frequentist is not None:
         marks.append(Mark("rule", "observed", "frequentist", x=[100 * gap.frequentist]))
-    return Chart(f"Δ: {gap_name(gap)}", "gap, in points", "", marks)
+    return Chart(_title(gap), "gap, in points", "", marks)
 
 
 def _forecast(status: Status) -> list[Mark]:
@@ -90,7 +90,7 @@ def band(status: Status, gap: Gap) -> Chart:
         marks += [
             Mark("rule", "target", "target width", y=[100 * middle + 50 * side * plan.target_width]) for side in (-1, 1)
         ]
-    return Chart(f"The interval: {gap_name(gap)}", "labels", "gap, in points", marks + _forecast(status))
+    return Chart(_title(gap), "labels", "gap, in points", marks + _forecast(status))
 
 
 def widths(status: Status) -> Chart:

@@ -91,7 +91,7 @@ def finding(status: Status) -> str:
         sentences.append("With no labels yet, this is only what the model's own scores suggest.")
     if len(status.gaps) > 1:
         sentences.append(_tally(status))
-    if plan.tolerance is not None:
+    if plan.tolerance is not None and (len(status.gaps) == 1 or gap.verdict == "beyond"):
         sentences.append(verdict_sentence(gap, plan))
     return " ".join([*sentences, gap_sentence(gap, plan)])
 
@@ -99,8 +99,9 @@ def finding(status: Status) -> str:
 def _tally(status: Status) -> str:
     start = f"Of {len(status.gaps)} gaps against {one_line(status.gaps[0].reference)}"
     if status.plan.tolerance is not None:
-        verdicts = [gap.verdict for gap in status.gaps]
-        return f"{start}: {', '.join(f'{verdicts.count(each)} {each}' for each in ('beyond', 'within', 'undecided'))}."
+        beyond, within, undecided = map([gap.verdict for gap in status.gaps].count, ("beyond", "within", "undecided"))
+        tolerance = f"the tolerance of {target_points(status.plan.tolerance)}"
+        return f"{start}: {beyond} beyond {tolerance}, {within} within it, {undecided} undecided."
     clear = sum(gap.bc is not None and _nearest_to_zero(gap.bc) > 0 for gap in status.gaps)
     if not clear:
         return f"{start}, each could still go either way; this one could be the largest."
@@ -142,9 +143,7 @@ def cautions(status: Status) -> list[str]:
         said.append(f"Put off and still to be answered: {counted(team.put_off, 'row')}.")
     if team.disagreements:
         rows = counted(team.disagreements, "row")
-        said.append(
-            f"Annotators disagree on {rows}. The first answer counts until the lead decides in `fairlabel review`."
-        )
+        said.append(f"Annotators disagree on {rows}. The first answer counts until the lead reviews them.")
     if status.known:
         said.append(f"Not drawn at random, and so counted only for their own rows: {counted(status.known, 'label')}.")
     return said

@@ -7,7 +7,7 @@ from labeler.stats.stopping import Standing
 
 # Every row is taken to have at least this much variance, so that no cell goes unvisited on the score's word.
 LEAST_VARIANCE = 0.01
-# Among several open gaps, attention goes by this power of how far each is from its target.
+# Among several open gaps, attention goes by this power of their widths.
 URGENCY = 8
 
 
@@ -18,14 +18,8 @@ def row_spread(standing: Standing) -> Floats:
 
 
 def _gap_weights(standing: Standing) -> Floats:
-    """How much narrowing each gap matters. One that is done no longer does."""
-    linear = standing.linear
-    if len(linear.centre) == 1:
-        return np.ones(1)
-    # A gap that sits on the tolerance has no slack, but will have some once its estimate moves.
-    slack = np.maximum(standing.slack, linear.spread if standing.goal.tolerance else 0)
-    slack = slack + 1e-9 if slack.any() else np.ones(len(slack))
-    return ~standing.done * (standing.reach / slack + 1e-9) ** URGENCY / slack**2
+    """How much narrowing each gap matters: the widest first, so that a budget leaves none unexplored."""
+    return ~standing.done * (standing.reach + 1e-9) ** URGENCY
 
 
 def shares(standing: Standing) -> Floats:

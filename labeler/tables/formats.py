@@ -63,7 +63,7 @@ def read_workbook(request: Request) -> pd.DataFrame:
         if sum(part.file_size for part in archive.infolist()) > limits.WORKBOOK_BYTES:
             raise InputError(f"{request.path.name} unzips to more than 1 GB, which is the limit. Save it as CSV.")
     with CalamineWorkbook.from_path(request.path) as book:
-        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
         tops = [[list(map(str, row)) for row in sheet.to_python(nrows=TOP)] for sheet in sheets]
         fits = [(find_header(top, request.wanted)[1][0], bool(top)) for top in tops]
         cells = pd.DataFrame(sheets[fits.index(max(fits))].to_python(skip_empty_area=False), dtype=object)
