@@ -1,0 +1,45 @@
+"""Makes the docs' screenshots and example report from the demo's pools, with synthetic labels."""
+
+import asyncio
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+
+from demo_data import DEMOS
+from labeler import Audit, Plan
+from labeler.tui.label_app import LabelApp
+from labeler.tui.watch_app import WatchApp
+from tests.annotators import label_some
+
+DOCS = Path(__file__).parent
+
+
+def demo_audit(folder, name, **options):
+    pool, path = pd.DataFrame(DEMOS[name].rows()), Path(folder, f"{name}.csv")
+    pool.drop(columns="truth").to_csv(path, index=False)
+    return Audit.create(path.with_suffix(".db"), path, Plan(**DEMOS[name].plan, seed=0, **options)), pool
+
+
+async def screenshot(app, size, name):
+    async with app.run_test(size=size) as pilot:
+        await pilot.pause(2)
+        svg = app.export_screenshot(title="fairlabel").replace("Fira Code", "DejaVu Sans Mono")
+    subprocess.run(["rsvg-convert", "-w", "1400", "-o", DOCS / "images" / name], input=svg.encode(), check=True)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        audit, pool = demo_audit(folder, "reviews")
+        label_some(audit, pool, 60, "synthetic")
+        asyncio.run(screenshot(LabelApp(audit, "demo", live=True), (110, 28), "label.png"))
+        audit, pool = demo_audit(folder, "refunds", overlap=0.1)
+        while label_some(audit, pool, 10, "synthetic 1") + label_some(audit, pool, 10, "synthetic 2"):
+            pass
+        asyncio.run(screenshot(WatchApp(audit), (140, 40), "watch.png"))
+        audit.report(DOCS / "example-report.html")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+"""The manual's commands and code run, each page in a folder of its own."""
+
+import re
+import shlex
+from dataclasses import fields
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from demo_data import DEMOS
+from labeler import Audit, Plan
+from labeler.cli import cli
+from tests.annotators import label_some
+from tests.terminal import Terminal, run
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = {path: path.read_text() for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
+SCREENS = {"label": "y Yes", "watch": "Overview", "review": "disagreement"}
+
+
+def blocks(text, language):
+    return "".join(re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL))
+
+
+def commands(text):
+    lines = blocks(text, "sh").replace("\\\n", "").splitlines()
+    return [shlex.split(line)[1:] for line in lines if line.startswith("fairlabel ")]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page, text in PAGES.items() if commands(text) or blocks(text, "python")],
+    ids=lambda page: page.name,
+)
+def test_a_page_runs(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text, pool = PAGES[page], pd.DataFrame(DEMOS["reviews"].rows())
+    pool.head(20).to_csv("old-labels.csv", index=False)
+    if "--write-pool" not in text:
+        pool.to_csv("pool.csv", index=False)
+    if "fairlabel init audit.db" not in text:
+        with Audit.create("audit.db", "pool.csv", Plan(score="score", group="age", id="id", seed=0)) as audit:
+            label_some(audit, pool, 20)
+    for command in commands(text):
+        if command[0] in SCREENS:
+            with Terminal(*command) as terminal:
+                terminal.wait_for(SCREENS[command[0]])
+                assert terminal.quit() == 0
+        else:
+            done = run(*command)
+            assert (done.returncode, "Error" in done.stderr) == (0, False), done.stderr
+    exec(blocks(text, "python"), {})
+
+
+def test_every_command_and_plan_option_is_in_the_manual():
+    assert {command[0] for text in PAGES.values() for command in commands(text)} == set(cli.commands)
+    assert all(f"| `--{option.name} " in PAGES[ROOT / "docs" / "planning.md"] for option in fields(Plan))
+
+
+def test_every_json_key_is_documented(audit):
+    status = audit.status().to_dict()
+    parts = [status, status["gaps"][0], status["groups"][0], status["forecast"], status["team"], status["source"]]
+    assert [key for part in parts for key in part if f"`{key}`" not in PAGES[ROOT / "docs" / "json.md"]] == []
+
+
+def test_links_lead_somewhere():
+    for page, text in PAGES.items():
+        for file, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", text):
+            target = (page.parent / file).resolve() if file else page
+            assert target.exists(), (page, file)
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in PAGES[target].lower(), (page, anchor)
+
+
+def test_ci_runs_the_readmes_test_command():
+    [command] = [line for line in blocks(PAGES[ROOT / "README.md"], "sh").splitlines() if "pytest" in line]
+    assert command in (ROOT / ".ci" / "run").read_text()
