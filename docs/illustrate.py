@@ -1,17 +1,19 @@
 """Makes the docs' screenshots and example report from the demo's pools, with synthetic labels."""
 
 import asyncio
-import subprocess
+import re
 import tempfile
 from pathlib import Path
 
 import pandas as pd
+from PIL import Image
 
 from demo_data import DEMOS
 from labeler import Audit, Plan
 from labeler.tui.label_app import LabelApp
 from labeler.tui.watch_app import WatchApp
 from tests.annotators import label_some
+from tests.browser import chromium
 
 DOCS = Path(__file__).parent
 
@@ -25,15 +27,19 @@ def demo_audit(folder, name, **options):
 async def screenshot(app, size, name):
     async with app.run_test(size=size) as pilot:
         await pilot.pause(2)
-        svg = app.export_screenshot(title="fairlabel").replace("Fira Code", "DejaVu Sans Mono")
-    subprocess.run(["rsvg-convert", "-w", "1400", "-o", DOCS / "images" / name], input=svg.encode(), check=True)
+        svg = re.sub(r"@font-face {.*?}", "", app.export_screenshot(title="fairlabel"), flags=re.DOTALL)
+    width, height = map(float, re.search(r'viewBox="0 0 (\S+) (\S+)"', svg).groups())
+    page, image = app.audit.path.with_suffix(".html"), DOCS / "images" / name
+    page.write_text(f'<meta charset="utf-8"><body style="margin: 0; width: {width}px">{svg}', encoding="utf-8")
+    chromium(page, f"--screenshot={image}", f"--window-size={width + 40:.0f},{height + 200:.0f}")
+    Image.open(image).crop((0, 0, width, height)).save(image)
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
         audit, pool = demo_audit(folder, "reviews")
         label_some(audit, pool, 60, "synthetic")
-        asyncio.run(screenshot(LabelApp(audit, "demo", live=True), (110, 28), "label.png"))
+        asyncio.run(screenshot(LabelApp(audit, "demo", live=True), (100, 26), "label.png"))
         audit, pool = demo_audit(folder, "refunds", overlap=0.1)
         while label_some(audit, pool, 10, "synthetic 1") + label_some(audit, pool, 10, "synthetic 2"):
             pass

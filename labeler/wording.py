@@ -1,6 +1,6 @@
 """A `Status` in sentences. Every name in them is harmless, and on one line."""
 
-from labeler.harmless import one_line
+from labeler.harmless import one_line, quoted
 from labeler.items import Why
 from labeler.plan import Plan
 from labeler.stats.intervals import Interval
@@ -104,8 +104,10 @@ def _tally(status: Status) -> str:
         return f"{start}: {beyond} beyond {tolerance}, {within} within it, {undecided} undecided."
     clear = sum(gap.bc is not None and _nearest_to_zero(gap.bc) > 0 for gap in status.gaps)
     if not clear:
-        return f"{start}, each could still go either way; this one could be the largest."
-    return f"{start}, {clear} {'is' if clear == 1 else 'are'} clearly not zero; this is the clearest."
+        return f"{start}, each could still go either way; the one that could be largest follows."
+    return f"{start}, " + (
+        "one is clearly not zero." if clear == 1 else f"{clear} are clearly not zero; the clearest follows."
+    )
 
 
 def to_go(forecast: Forecast) -> str:
@@ -150,7 +152,7 @@ def cautions(status: Status) -> list[str]:
 
 
 def why_sentence(why: Why) -> str:
-    block = f"{one_line(why.group, 30)} rows predicted {answer_word(why.predicted)}"
+    block = f"rows predicted {answer_word(why.predicted)} in {quoted(why.group)}"
     return {
         "random": "It is next in a random order.",
         "check": f"A check that the score hides nothing among {block}.",

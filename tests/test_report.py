@@ -1,5 +1,4 @@
 import base64
-import os
 import re
 import shutil
 import subprocess
@@ -10,6 +9,7 @@ import pytest
 
 from labeler.report.figures import KINDS
 from tests.annotators import label_some
+from tests.browser import chromium
 from tests.pools import HOSTILE, synthetic_pool
 
 NAME = "<script>x</script> $a^{ 漢"
@@ -70,21 +70,7 @@ def test_a_notebook_gets_a_table_plots_and_draws(audit, pool):
 
 @pytest.mark.skipif(not (shutil.which("chromium") and shutil.which("pdftotext")), reason="needs chromium and pdftotext")
 def test_a_browser_prints_it(report, tmp_path):
-    quiet = [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--disable-quic",
-        "--no-first-run",
-    ]
-    sandbox = ["--no-sandbox"] * (os.geteuid() == 0)  # Chromium's sandbox does not start for root
-    places = [f"--user-data-dir={tmp_path / 'profile'}", f"--print-to-pdf={tmp_path / 'report.pdf'}", report.as_uri()]
-    subprocess.run(
-        ["chromium", "--headless", "--disable-gpu", *quiet, *sandbox, *places],
-        check=True,
-        capture_output=True,
-        timeout=120,
-    )
+    chromium(report, f"--print-to-pdf={tmp_path / 'report.pdf'}")
     text = subprocess.run(
         ["pdftotext", tmp_path / "report.pdf", "-"], check=True, capture_output=True, text=True
     ).stdout
