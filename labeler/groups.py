@@ -55,7 +55,7 @@ def _parts(name: str) -> list[str]:
 
 
 def _one_attribute(table: Table, column: str) -> tuple[list[str], Ints, list[str]]:
-    """Spellings that differ only in case or spacing are one group, named by the most common."""
+    """Spellings that differ only in case, spacing or a final period are one group, named by the most common."""
     codes, distinct = table.text(column).factorize()
     if len(distinct) > 20 * limits.GROUPS:  # far too many to be spellings of a few
         _check_count(len(distinct), [column])
@@ -63,7 +63,7 @@ def _one_attribute(table: Table, column: str) -> tuple[list[str], Ints, list[str
     counts = np.bincount(codes)
     merged: dict[str, list[int]] = {}
     for index in sorted(range(len(spellings)), key=lambda index: (-counts[index], spellings[index])):
-        merged.setdefault(spelling_key(spellings[index]) or MISSING, []).append(index)
+        merged.setdefault(spelling_key(spellings[index]).removesuffix(".") or MISSING, []).append(index)
     _check_count(len(merged), [column])
     names, notes, recode = [], [], np.zeros(len(spellings), np.intp)
     for code, (key, members) in enumerate(merged.items()):

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
+from labeler.errors import InputError
+from labeler.harmless import quoted
 from labeler.plan import Plan
 from labeler.stats.counts import Answer
 from labeler.team import Amendment
@@ -24,7 +26,7 @@ class RowState:
             opinions={event.who: event for event in events if event.kind == Kind.ANSWER},
             decision=next((event for event in reversed(events) if event.kind == Kind.DECISION), None),
             put_off_by=tuple(event.who for event in events if event.kind == Kind.LATER),
-            drawn=bool(events and events[0].drawn),
+            drawn=any(event.drawn for event in events),
         )
 
     @property
@@ -72,9 +74,9 @@ class Ledger:
     def state(self, row: int) -> RowState:
         return self._states.get(row, _UNTOUCHED)
 
-    def spelled(self, name: str) -> str:
-        """An annotator's name as it was first given: `Ana` and `ana` are one person."""
-        return next((known for known in self.by_annotator if known.casefold() == name.casefold()), name)
+    def refuse_withdrawn(self, who: str) -> None:
+        if who in self.withdrawn:
+            raise InputError(f"The labels of {quoted(who)} are withdrawn, so new ones would not count. Ask the lead.")
 
     def apply(self, events: Iterable[Event]) -> list[int]:
         """Take in new events, and return the rows that they touch."""

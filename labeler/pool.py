@@ -63,7 +63,7 @@ def read_pool(
     plan = replace(
         plan,
         reference=groups.reference(plan.reference),
-        show=plan.show or free_text_columns(table, {str(column) for column in (*hidden, plan.id)}),
+        show=plan.show or free_text_columns(table, plan.group, {str(column) for column in (*hidden, plan.id)}),
         width=plan.target_width or 0,
         seed=secrets.randbelow(1_000_000) if plan.seed is None else plan.seed,
     )

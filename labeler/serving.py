@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from labeler.errors import InputError
-from labeler.harmless import quoted
 from labeler.ledger import Ledger
 from labeler.plan import Plan
 from labeler.stats.survey import Pick, Survey
@@ -33,8 +31,7 @@ class Serving:
 
     @classmethod
     def of(cls, ledger: Ledger, survey: Survey, leases: Sequence[Lease], who: str) -> "Serving":
-        if who in ledger.withdrawn:
-            raise InputError(f"The labels of {quoted(who)} are withdrawn, so new ones would not count. Ask the lead.")
+        ledger.refuse_withdrawn(who)
         return cls(ledger, survey, leases, who)
 
     def resumed(self) -> list[Pick]:

@@ -108,9 +108,9 @@ class State:
         return [lease for lease in self.file.leases.all() if lease.expires > now]
 
     def served(self) -> Callable[[int], bool]:
-        """Tells whether the audit has ever handed out a row, which makes it one that was drawn at random."""
+        """Tells whether the audit has handed out a row, or knows in another way that it was drawn at random."""
         leased = {lease.row for lease in self.file.leases.all()}
-        return lambda row: row in leased or any(event.drawn for event in self.ledger.by_row.get(row, ()))
+        return lambda row: row in leased or self.ledger.state(row).drawn
 
     def group_of(self, row: int) -> str:
         return self.groups[self.survey.design.block_of(row) // 2]
@@ -136,6 +136,8 @@ class State:
         ]
 
     def name(self, annotator: str) -> str:
+        """As it was first given: `Ana` and `ana` are one person."""
         if not isinstance(annotator, str) or not annotator.strip():
             raise InputError("An annotator needs a name that is not blank.")
-        return self.ledger.spelled(annotator.strip())
+        name, known = annotator.strip(), (*self.ledger.by_annotator, *(lease.who for lease in self.file.leases.all()))
+        return next((other for other in known if other.casefold() == name.casefold()), name)

@@ -58,7 +58,10 @@ def verdict_sentence(gap: Gap, plan: Plan) -> str:
     subject = f"the {METRICS[gap.metric].title} for {one_line(gap.group)} {SCOPES[plan.scope]}"
     reference, tolerance = f"that for {one_line(gap.reference)}", target_points(plan.tolerance)
     if gap.verdict == "undecided" or gap.bc is None:
-        return f"Undecided: the labels do not show whether {subject} is within {tolerance} of {reference}."
+        evidence = (
+            "the labels" if gap.cannot_tell is None else "allowing for the rows that nobody could tell, the labels"
+        )
+        return f"Undecided: {evidence} do not show whether {subject} is within {tolerance} of {reference}."
     sure = f"with at least {percent(plan.level)} probability"
     if gap.verdict == "within":
         return f"Within the tolerance: {sure}, {subject} differs from {reference} by no more than {tolerance}."
@@ -117,6 +120,8 @@ def to_go(forecast: Forecast) -> str:
 
 def state_sentence(status: Status) -> str:
     labeled = f"{counted(status.labels, 'label')} of {counted(status.rows, 'row')}"
+    if status.source.created_at is None:  # an estimate, which picks no rows
+        return f"From {labeled}, taken to be a random sample."
     if status.stop_reason:
         return f"Stopped at {labeled}: {STOPS[status.stop_reason]}."
     return f"Not finished: {labeled}, and {to_go(status.forecast)}."
@@ -131,7 +136,9 @@ def cautions(status: Status) -> list[str]:
             "Widen the target or bring more rows."
         )
     if misled := [one_line(group.name) for group in status.groups if group.score_misleads]:
-        said.append(f"The score misleads for {', '.join(misled)}: the labels contradict it, so more are spent there.")
+        said.append(
+            f"The score misleads for {', '.join(misled)}: the labels contradict it, so that group needs more labels."
+        )
     if status.cannot_tell:
         by_group = ", ".join(f"{one_line(each.name)} {each.cannot_tell}" for each in status.groups if each.cannot_tell)
         said.append(f"Nobody could tell {counted(status.cannot_tell, 'row')} ({by_group}).")

@@ -146,3 +146,15 @@ def test_json_has_the_promised_shape(audit, pool):
     assert (gap["group"], gap["reference"], gap["metric"]) == ("b", "a", "tpr")
     assert gap["bb"].keys() == gap["bc"].keys() == {"mean", "low", "high"}
     assert Plan(**found["plan"]) == audit.plan
+
+
+def test_a_verdict_that_cannot_tell_rows_rule_out_is_given_up(make_audit):
+    pool = synthetic_pool(3000)
+    audit, truth = make_audit(pool, tolerance=0.05), truth_of(pool)
+    missed = set(pool.query("truth == 1 and score <= 0.5")["id"])
+    while (item := audit.next_item("ana")) is not None:
+        audit.cannot_tell(item.id, "ana") if item.id in missed else audit.label(item.id, truth[item.id], "ana")
+    status = audit.status()
+    assert (status.stop_reason, status.verdict) == ("exhausted", "undecided")
+    assert status.labels < 2000
+    assert "allowing for the rows that nobody could tell" in str(status)

@@ -50,14 +50,19 @@ def test_a_plan_that_does_not_fit_is_refused(pool, options, message):
 
 
 def test_only_free_text_is_shown_by_default(pool):
+    pool = pool.replace({"group": {"a": "north", "b": "south"}})
     leftovers = {
         "other_model": pool["score"] / 2,
         "copy": "the group is " + pool["group"],
+        "segment": "in " + pool["group"] + "-land, region " + pool["id"],
+        "gpt4_answer": pool["text"],
+        "groundtruth": pool["text"],
+        "reason_for_contact": pool["text"],
         "llm_reason": pool["text"],
         "url": "https://example.org/" + pool["id"],
         "标题": "这是第" + pool["id"] + "行的文字",
     }
-    assert read(pool.assign(**leftovers)).plan.show == ("text", "标题")
+    assert read(pool.assign(**leftovers)).plan.show == ("text", "reason_for_contact", "标题")
     assert "not blind" in read(pool, show=["text", "score"]).source.notes[0]
 
 

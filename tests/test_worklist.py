@@ -79,3 +79,29 @@ def test_known_errors_do_not_bias_the_other_rows(make_audit):
     assert gap.bc.low < true.frequentist < gap.bc.high
     assert set(audit.export().set_index("id").loc[errors["id"].head(100), "weight"]) == {1}
     assert all(truth_of(pool)[id] == label for id, label in audit.export()[["id", "label"]].to_numpy())
+
+
+def test_row_numbers_are_not_mistaken_for_the_pools_own_ids(make_audit, pool):
+    numbered = pool.assign(id=range(400, 0, -1))
+    with pytest.raises(InputError, match="without --id"):
+        make_audit(numbered, id=None).import_labels(numbered, label="truth")
+
+
+def test_a_wrong_claim_of_randomness_can_be_put_right_either_way(audit, pool):
+    def known(who, random):
+        audit.import_labels(pool.head(30), who, label="truth", random=random)
+        return audit.status().known
+
+    assert (known("old", False), known("old", True)) == (30, 0)
+    audit.withdraw("old", "lead")
+    assert known("corrected", False) == 30
+    with pytest.raises(InputError, match="withdrawn"):
+        known("old", False)
+
+
+def test_only_the_sheet_itself_puts_its_rows_off_even_after_a_release(audit, tmp_path):
+    audit.worklist(tmp_path / "sheet.csv", "Bo", 5)
+    sheet = read(tmp_path / "sheet.csv").assign(label=["yes", "no", "", "", ""])
+    assert audit.import_labels(sheet[["id", "label"]].head(1), "old").put_off == 0
+    assert audit.release("bo", worklists=True) == 4
+    assert audit.import_labels(sheet).put_off == 3

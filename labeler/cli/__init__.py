@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs when it runs, so that `--help` stays quick."""
 
+import io
 import os
 import sys
 
@@ -63,6 +64,8 @@ def cli() -> None:
 def main() -> None:
     # The matrices are tiny, and threads that spin on them only take cores from other annotators.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # in an ASCII locale a minus sign would otherwise be an error
     try:
         sys.exit(cli.main(prog_name="fairlabel", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as asked:

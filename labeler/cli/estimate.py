@@ -22,5 +22,4 @@ def estimate(pool: Path, label: str, encoding: str | None, as_json: bool, everyt
     if as_json:
         show_json(status.to_dict())
     else:
-        read = f"{status.labels:,} of {status.rows:,} rows have labels, taken to be a random sample."
-        show_status(status, everything, " ".join([read, *status.source.notes]))
+        show_status(status, everything)

@@ -40,8 +40,9 @@ def show_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
 
 
-def show_status(status: Status, everything: bool, state: str) -> None:
-    say(wording.finding(status), state, *wording.cautions(status), "")
+def show_status(status: Status, everything: bool) -> None:
+    notes = status.source.notes if status.source.created_at is None else ()  # for an audit, `init` has said these
+    say(wording.finding(status), wording.state_sentence(status), *notes, *wording.cautions(status), "")
     shown = [sheets.gaps(status), sheets.scopes(status), sheets.rates(status), sheets.helpers(status)]
     if everything:
         shown += [

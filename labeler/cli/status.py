@@ -20,7 +20,6 @@ def status(audit: Path, as_json: bool, everything: bool, check: bool) -> int:
     """Say where an audit stands."""
     from labeler.audit import Audit
     from labeler.cli.output import command, show_json, show_status
-    from labeler.wording import state_sentence
 
     with Audit.open(audit) as opened:
         now = opened.status()
@@ -29,5 +28,5 @@ def status(audit: Path, as_json: bool, everything: bool, check: bool) -> int:
     if as_json:
         show_json(now.to_dict())
     else:
-        show_status(now, everything, state_sentence(now))
+        show_status(now, everything)
     return EXIT_CODES[now.verdict] if check and now.verdict else 0

@@ -42,8 +42,7 @@ def remaining_labels(standing: Standing, labeled: int) -> Cost:
     doubt = np.exp(COST_SPREAD / np.sqrt(1 + labeled / SETTLING_LABELS) * _RANGE[:, np.newaxis] / 2)
     slacks = np.zeros((3, len(linear.centre))) + (goal.width or 0) / 2 / doubt
     if goal.tolerance is not None:
-        distance = np.abs(np.abs(linear.centre) - goal.tolerance)
-        moved = distance - _RANGE[:, np.newaxis] * np.sqrt(linear.unknown_variance)
+        moved = standing.to_tolerance[0] - _RANGE[:, np.newaxis] * np.sqrt(linear.unknown_variance)
         slacks = np.maximum(slacks, np.maximum(moved, _LEAST_DISTANCE * np.sqrt(linear.unknown_variance)))
     variances = (slacks / goal.z(slacks / 3)) ** 2 - linear.pool_variance
     least = np.where(standing.done[:, np.newaxis, np.newaxis, np.newaxis], 0, standing.checks(slacks[1]))

@@ -37,10 +37,10 @@ class Standing:
         return planned_intervals(self.posterior, self.goal)
 
     @cached_property
-    def cannot_tell_intervals(self) -> list[Interval | None]:
-        """The intervals with every cannot-tell row answered so as to lower the low end, and to raise the high one."""
+    def _extremes(self) -> list[tuple[Interval | None, Interval | None]]:
+        """Each interval with every cannot-tell row answered so as to lower the gap, and so as to raise it."""
         if not self.counts.table[Answer.CANNOT_TELL].any():
-            return self.intervals
+            return list(zip(self.intervals, self.intervals, strict=True))
         goal = self.goal
         lows: list[Interval | None] = []
         highs: list[Interval | None] = []
@@ -49,17 +49,34 @@ class Standing:
             for ends, positive in ((lows, slope < 0), (highs, slope > 0)):
                 posterior = self.model.fit(self.counts.with_cannot_tell_as(positive.astype(int)))
                 ends += gap_intervals(rate_draws(posterior, metric, goal.scope), goal)
+        return list(zip(lows, highs, strict=True))
+
+    @cached_property
+    def cannot_tell_intervals(self) -> list[Interval | None]:
+        """The intervals, widened to hold however the cannot-tell rows fall."""
         return [
             gap and Interval(gap.mean, min(gap.low, (low or gap).low), max(gap.high, (high or gap).high))
-            for gap, low, high in zip(self.intervals, lows, highs, strict=True)
+            for gap, (low, high) in zip(self.intervals, self._extremes, strict=True)
         ]
+
+    @cached_property
+    def to_tolerance(self) -> tuple[Floats, Bools]:
+        """Each gap's distance from the tolerance however the cannot-tell rows fall, and whether they surely span it."""
+        centre, tolerance = self.linear.centre, self.goal.tolerance
+        if tolerance is None:
+            return np.zeros(len(centre)), np.zeros(len(centre), bool)
+        edges, ends = np.array([[-tolerance], [tolerance]]), np.array([centre] * 4)
+        if self.counts.table[Answer.CANNOT_TELL].any():
+            for gap, (low, high) in enumerate(self._extremes):
+                if low and high:
+                    ends[:, gap] = low.mean, high.mean, low.high, high.low
+        distance = np.maximum(np.maximum(ends[0] - edges, edges - ends[1]), 0).min(axis=0)
+        return distance, ((ends[2] < edges) & (edges < ends[3])).any(axis=0)
 
     @cached_property
     def _slacks(self) -> tuple[Floats, Floats]:
         """How far a gap may be off under the width rule and under the tolerance; 0 where the rule is off."""
-        goal, centre = self.goal, self.linear.centre
-        to_tolerance = np.abs(np.abs(centre) - goal.tolerance) if goal.tolerance else np.zeros(len(centre))
-        return np.full(len(centre), (goal.width or 0) / 2), to_tolerance
+        return np.full(len(self.reach), (self.goal.width or 0) / 2), self.to_tolerance[0]
 
     @cached_property
     def slack(self) -> Floats:
@@ -121,7 +138,8 @@ class Standing:
         sides = askable.any(axis=2).sum(axis=1)  # of its two groups, those with rows left to ask
         out_of_reach = self.reach * np.sqrt(1 - SPENT) > self.slack
         mostly_fixed = linear.unknown_variance < SPENT * linear.spread**2
-        return (sides == 0) | ((sides == 1) & out_of_reach & mostly_fixed & (self.slack > 0))
+        no_verdict_to_be_had = self.to_tolerance[1] & (self.goal.width is None)
+        return (sides == 0) | no_verdict_to_be_had | ((sides == 1) & out_of_reach & mostly_fixed & (self.slack > 0))
 
     @cached_property
     def done(self) -> Bools:

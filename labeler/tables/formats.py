@@ -6,6 +6,7 @@ import json
 import zipfile
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import pandas as pd
@@ -15,8 +16,8 @@ from labeler.errors import InputError
 from labeler.tables.header import TOP, below_header, find_header
 
 _SEPARATORS = ",;\t|"
-# The start of a text file that is searched for its header. The csv module takes no longer a field.
-_TOP_CHARACTERS = 130_000
+# The start of a text file that is searched for its header.
+_TOP_CHARACTERS = 200_000
 _CELLS_PER_CHUNK = 500_000
 
 
@@ -29,30 +30,58 @@ class Request:
 
 
 def read_delimited(request: Request) -> pd.DataFrame:
-    with request.path.open("rb") as raw, io.TextIOWrapper(raw, request.encoding, newline="") as file:
-        start = file.read(_TOP_CHARACTERS)
-        if "\0" in start[:100]:
+    others_limit = csv.field_size_limit(limits.CELL_CHARACTERS)
+    try:
+        with request.path.open(encoding=request.encoding, newline="") as file:
+            start = file.read(_TOP_CHARACTERS)
+        if "\0" in start[:10]:
             raise UnicodeError("UTF-16 without a byte-order mark decodes as text full of NULs")
-        tops = {mark: list(csv.reader(io.StringIO(start, newline=""), delimiter=mark))[:TOP] for mark in _SEPARATORS}
+        lines = io.StringIO(start, newline="").readlines()
+        tops = {mark: list(islice(csv.reader(lines, delimiter=mark), TOP)) for mark in _SEPARATORS}
         separator = max(tops, key=lambda mark: find_header(tops[mark], request.wanted)[1])
-        width = max(map(len, tops[separator]), default=0)
-        limits.check_shape(0, width)
-        file.seek(0)
-        chunks, size = [], max(request.path.stat().st_size, 1)
-        for chunk in pd.read_csv(
-            file,
-            sep=separator,
-            header=None,
-            names=range(width + 2),  # room for trailing separators
-            dtype=str,
-            na_filter=False,
-            skip_blank_lines=False,
-            chunksize=_CELLS_PER_CHUNK // (width + 2),
-        ):
-            chunks.append(chunk)
-            limits.check_shape(sum(map(len, chunks)) - TOP, 0)
-            request.on_progress(raw.tell() / size)
-    return below_header(numbered(pd.concat(chunks)), request.path.name, request.wanted)
+        try:
+            sheet = _sheet(request, separator, quoted=True)
+        except _StrayQuote:
+            if separator != "\t":
+                raise
+            sheet = _sheet(request, separator, quoted=False)  # in plain TSV a quote is only a character
+    finally:
+        csv.field_size_limit(others_limit)
+    return below_header(sheet.fillna(""), request.path.name, request.wanted)
+
+
+class _StrayQuote(InputError):
+    """Read leniently, a stray quote would swallow the rows up to the next one."""
+
+
+def _sheet(request: Request, separator: str, quoted: bool) -> pd.DataFrame:
+    rows: list[list[str]] = []
+    chunks, cells, done = [], 0, 0
+    with request.path.open("rb") as raw, io.TextIOWrapper(raw, request.encoding, newline="") as file:
+        try:
+            for row in csv.reader(
+                file, delimiter=separator, strict=True, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+            ):
+                rows.append(row)
+                if (cells := cells + len(row) + 1) > _CELLS_PER_CHUNK:
+                    chunks.append(_chunk(rows, done))
+                    rows, cells, done = [], 0, done + len(rows)
+                    request.on_progress(raw.tell() / request.path.stat().st_size)
+        except csv.Error as error:
+            place = f"Row {done + len(rows) + 1} of {request.path.name}"
+            if "field limit" in str(error):
+                raise InputError(
+                    f"{place} has a cell past the limit of {limits.CELL_CHARACTERS:,} characters. Shorten it."
+                ) from None
+            raise _StrayQuote(
+                f"{place} has a stray or unclosed quote. Put quotes around the whole cell, and double those inside it."
+            ) from None
+    return numbered(pd.concat([*chunks, _chunk(rows, done)]))
+
+
+def _chunk(rows: list[list[str]], done: int) -> pd.DataFrame:
+    limits.check_shape(done + len(rows) - TOP, max(map(len, rows), default=0))
+    return pd.DataFrame(dict(enumerate(zip_longest(*rows, fillvalue=""))), index=range(len(rows)), dtype="str")
 
 
 def read_workbook(request: Request) -> pd.DataFrame:

@@ -31,6 +31,8 @@ def read_table(
     on_progress: Callable[[float], None] = lambda share: None,
 ) -> Table:
     """`wanted` holds names that the header should have, which tells it from a title above it."""
+    if not isinstance(source, Tabular):
+        raise InputError(f"A table is a path or a pandas DataFrame, not a {type(source).__name__}.")
     name = "the DataFrame" if isinstance(source, pd.DataFrame) else one_line(Path(source).name, 120)
     try:
         if isinstance(source, pd.DataFrame):
@@ -39,6 +41,10 @@ def read_table(
         return _tidy(_reader(path)(Request(path, _codec(encoding), wanted, on_progress)), name)
     except InputError:
         raise
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"{name} holds half of a character, {error.object[error.start]!a}, as a cut-off emoji leaves. Remove it."
+        ) from None
     except UnicodeError:
         raise InputError(
             f"{name} is not {encoding or 'UTF-8'} text. Name its encoding with --encoding,\n"
@@ -49,7 +55,7 @@ def read_table(
     except (ValueError, csv.Error, zipfile.BadZipFile, ArrowException, CalamineError) as error:
         raise InputError(
             f"Cannot read {name}: {one_line(str(error), 200)}\n"
-            "Check that it is whole, that its quotes are closed and that its extension fits its format."
+            "Check that it is whole, and that its extension fits its format."
         ) from None
 
 

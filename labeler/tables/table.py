@@ -1,8 +1,8 @@
 """A table as text, whatever format it came in."""
 
 import json
+import math
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -68,11 +68,14 @@ def as_text(values: "pd.Series[Any]") -> "tuple[pd.Series[str], str]":
     if values.dtype == np.float32:
         values = values.astype("str").astype(float)  # 0.3 and not 0.30000001, which a threshold of 0.3 would tell apart
     text = pd.Series([_cell_text(value) for value in values.tolist()], values.index, dtype="str").mask(values.isna())
-    return text, "text" if kind == "integer" and _overflows(text.dropna()[lambda t: t.str.len() > 18]) else kind
+    return text, kind if _fits(text.dropna(), inferred) else "text"
 
 
-def _overflows(integers: Iterable[str]) -> bool:
-    return any(abs(int(integer)) >= 2**63 for integer in integers)
+def _fits(text: "pd.Series[str]", inferred: str) -> bool:
+    """Whether the column's type holds every value, in JSON too."""
+    largest = {"integer": 2**63, "mixed-integer-float": 2**53}.get(inferred, math.inf)
+    long = text[text.str.fullmatch(r"-?[0-9]{16,}")]
+    return all(abs(int(integer)) < largest for integer in long) and not text.isin(["inf", "-inf"]).any()
 
 
 def _cell_text(value: Any) -> str:

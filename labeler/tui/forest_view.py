@@ -25,8 +25,9 @@ class ForestView(Widget):
     def show(self, status: Status, gaps: Sequence[Gap], chosen: Gap) -> None:
         lines = []
         for gap in gaps:
-            name = f"{'▸' if gap is chosen else ' '}{one_line(gap.group, 40)}"
-            name += f" {gap.metric}" * (len({each.metric for each in gaps}) > 1)
+            parts = gap.group.split(" & ")  # each part of an intersection keeps its start
+            name = " & ".join(one_line(part, max(self.app.size.width // 4 // len(parts), 6)) for part in parts)
+            name = ("▸" if gap is chosen else " ") + f"{gap.metric} " * (len({each.metric for each in gaps}) > 1) + name
             if len(gaps) > _ROOM_FOR_BB:
                 lines.append((name, gap.bc, gap.verdict or "", "cyan"))
             else:
@@ -44,7 +45,7 @@ class ForestView(Widget):
         if self._status is None:
             return Text()
         figures = [f" {gap_span(gap)} {verdict}".rstrip() for _, gap, verdict, _ in self._lines]
-        names = min(max(cell_len(line[0]) for line in self._lines) + 1, self.size.width // 3)
+        names = min(max(cell_len(line[0]) for line in self._lines) + 1, self.size.width * 2 // 5)
         width = max(self.size.width - names - max(map(len, figures)), 8)
         low, high = forest_limits(self._status, [line[1] for line in self._lines])
         tolerance = self._status.plan.tolerance

@@ -88,6 +88,8 @@ class LabelScreen(Screen[None]):
     def on_key(self, event: Key) -> None:
         if not self._guard.admits(event) and self.item is not None:
             self._set("message", "That key came too fast, and was ignored.")
+        if self._guard.was_held:
+            self.action_undo()
         self._active_at = time.monotonic()
 
     def action_answer(self, label: bool | None) -> None:
@@ -110,6 +112,11 @@ class LabelScreen(Screen[None]):
         async def undo() -> None:
             item = await asyncio.to_thread(self._audit.undo, self._who)
             await self._advance(f"Undid row {one_line(item.id, 40)}." if item else "There is nothing to undo.")
+            if item and (self.item is None or self.item.id != item.id):
+                self._set(
+                    "message",
+                    f"Undid your last change to row {one_line(item.id, 20)} (not this one). Press e to see it.",
+                )
 
         self._untold = None
         self._guard.close()

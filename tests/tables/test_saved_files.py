@@ -132,11 +132,15 @@ REFUSED = {
     "two columns that match": (CLEAN.replace("truth", "Score", 1), "matches the columns 'score', 'Score'"),
     "a missing column": (CLEAN.replace("score", "risk", 1), "no column 'score'.*\n.*'id', 'text', 'group', 'risk'"),
     "a comma without quotes": (CLEAN.replace("\nr3,", "\nr3,a,b,"), "Row 5 .* more cells"),
-    "a quote left open": (CLEAN.replace("\nr3,", '\nr3,"'), "quotes are closed"),
+    "a quote left open": (CLEAN.replace("\nr3,", '\nr3,"'), "Row 5 .* unclosed quote"),
+    "two stray quotes": (CLEAN.replace("\nr3,", '\nr3,"').replace("\nr9,", '\nr9,27" '), "Row 5 .* stray"),
     "only a header": (POOL.head(0), "is empty"),
     "nothing": ("", "is empty"),
     "too many columns": (",".join(map(str, range(limits.COLUMNS + 1))), "the limit is 1,000"),
-    "too long a cell": (with_cell("text", "x" * (limits.CELL_CHARACTERS + 1)), "limit of 10,000,000 characters: row 5"),
+    "too long a cell": (
+        with_cell("text", "x" * (limits.CELL_CHARACTERS + 1)),
+        "Row 5 .* limit of 10,000,000 characters",
+    ),
 }
 
 
@@ -163,3 +167,9 @@ def test_too_many_rows_are_refused(saved, monkeypatch):
 def test_a_float32_score_at_the_threshold_is_not_above_it():
     pool = POOL.assign(score=np.array([0.3, 0.9] * 20, np.float32))
     assert read_pool(pool, Plan(score="score", group="group", threshold=0.3)).predicted.sum() == 20
+
+
+def test_quotes_in_plain_tsv_are_only_characters(saved):
+    plain = POOL.assign(text=['"Wow she said', "a", 'my 27" screen', '"Hi" again'] * 10)
+    read = read_pool(saved(plain.to_csv(sep="\t", index=False, quoting=csv.QUOTE_NONE), "pool.tsv"), PLAN)
+    assert read.table.cells["text"].tolist() == plain["text"].tolist()

@@ -148,3 +148,16 @@ def test_the_demo_labels_itself_and_ends_on_the_true_gap(tmp_path):
         terminal.wait_for(r"True gap +−\d(.|\n)*Audit +[−+]\d")
         assert terminal.quit() == 0
     assert b"True gap" in terminal.output[-300:]
+
+
+@pytest.mark.parametrize(("key", "labels"), [("y", 21), ("\x7f", 15)])
+def test_a_key_that_is_held_down_does_little_harm(audit, pool, key, labels):
+    label_some(audit, pool, 20)
+    with labeling(audit) as terminal:
+        terminal.row()
+        terminal.answer(key)
+        terminal.pause(0.45)
+        terminal.press(key * 25)
+        terminal.pause(1.5)
+        assert terminal.quit() == 0
+    assert audit.progress().labels == labels
