@@ -1,11 +1,12 @@
 """How many more labels a goal will take, from the variance of a stratified sample at the posterior's rates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import ndtri
 
 from labeler.stats.arrays import Floats
+from labeler.stats.gaps import Linear
 from labeler.stats.stopping import Standing
 
 # The score and the other groups are worth about this many labels in each block.
@@ -44,28 +45,34 @@ def remaining_labels(standing: Standing, labeled: int) -> Cost:
     if goal.tolerance is not None:
         moved = standing.to_tolerance[0] - _RANGE[:, np.newaxis] * np.sqrt(linear.unknown_variance)
         slacks = np.maximum(slacks, np.maximum(moved, _LEAST_DISTANCE * np.sqrt(linear.unknown_variance)))
-    variances = (slacks / goal.z(slacks / 3)) ** 2 - linear.pool_variance
+    spread, likely = _likely(standing)
+    variances = (slacks / goal.z(slacks / 3)) ** 2 - likely.pool_variance
     least = np.where(standing.done[:, np.newaxis, np.newaxis, np.newaxis], 0, standing.checks(slacks[1]))
-    low, middle, high = np.clip(np.sort(_labels_for(standing, variances, least)), min(left, 1), left).tolist()
+    low, middle, high = np.clip(
+        np.sort(_labels_for(standing, spread, likely.slope, variances, least)), min(left, 1), left
+    ).tolist()
     return Cost(low, middle, high, bool((variances[1] >= 0)[linear.defined].all()))
 
 
-def _likely_spread(standing: Standing) -> Floats:
-    """Of one row's label. Early on the posterior's mean rate lies near ½ from sheer doubt, so the score is believed."""
-    blend, labels = standing.posterior.blend, standing.labels.sum(axis=-1, keepdims=True)
-    score = standing.model.score[blend].clip(LIKELY_ERROR, 1 - LIKELY_ERROR)
-    rate = score + (standing.posterior.rate[blend] - score) * labels / (labels + PRIOR_WORTH)
-    return np.sqrt(rate * (1 - rate))
+def _likely(standing: Standing) -> tuple[Floats, Linear]:
+    """The spread of one row's label, and the gaps' slopes, at the rates to expect.
+
+    Early on the posterior's mean rates lie near ½ from sheer doubt, so the score is believed until labels come.
+    """
+    posterior, labels = standing.posterior, standing.labels.sum(axis=-1, keepdims=True)
+    score = standing.model.score[posterior.blend].clip(LIKELY_ERROR, 1 - LIKELY_ERROR)
+    rate = score + (posterior.rate[posterior.blend] - score) * labels / (labels + PRIOR_WORTH)
+    mean = (standing.counts.unknown[posterior.blend] * rate).sum(axis=-1)
+    return np.sqrt(rate * (1 - rate)), Linear.of(replace(posterior, mean=mean), standing.goal)
 
 
-def _labels_for(standing: Standing, variances: Floats, least: Floats) -> Floats:
+def _labels_for(standing: Standing, spread: Floats, slope: Floats, variances: Floats, least: Floats) -> Floats:
     """The further labels that bring every open gap down to each of these variances: [scenario, gap]."""
     rows = standing.labels + standing.open
-    spread = _likely_spread(standing)
     needed = np.zeros((len(variances), *rows.shape)) + np.maximum(standing.labels, least.max(axis=0))
     for gap in np.flatnonzero(~standing.done):
-        used = standing.linear.slope[gap] != 0
-        pull = np.abs(standing.linear.slope[gap][used])[:, np.newaxis] * spread[used]
+        used = slope[gap] != 0
+        pull = np.abs(slope[gap][used])[:, np.newaxis] * spread[used]
         doubt = rows[used] * spread[used]
         worth = (PRIOR_WORTH * doubt / np.maximum(doubt.sum(axis=1, keepdims=True), 1e-9)).ravel() + 1e-9
         pull, size, have = pull.ravel(), rows[used].ravel(), standing.labels[used].ravel()
