@@ -18,7 +18,7 @@ from labeler.tables.header import TOP, below_header, find_header
 _SEPARATORS = ",;\t|"
 # The start of a text file that is searched for its header.
 _TOP_CHARACTERS = 200_000
-_CELLS_PER_CHUNK = 500_000
+_CELLS_PER_CHUNK = 100_000
 
 
 @dataclass(frozen=True)
@@ -55,14 +55,14 @@ class _StrayQuote(InputError):
 
 
 def _sheet(request: Request, separator: str, quoted: bool) -> pd.DataFrame:
-    rows: list[list[str]] = []
+    rows: list[tuple[str, ...]] = []
     chunks, cells, done = [], 0, 0
     with request.path.open("rb") as raw, io.TextIOWrapper(raw, request.encoding, newline="") as file:
         try:
             for row in csv.reader(
                 file, delimiter=separator, strict=True, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
             ):
-                rows.append(row)
+                rows.append(tuple(row))  # the garbage collector soon stops looking at a tuple of strings
                 if (cells := cells + len(row) + 1) > _CELLS_PER_CHUNK:
                     chunks.append(_chunk(rows, done))
                     rows, cells, done = [], 0, done + len(rows)
@@ -79,7 +79,7 @@ def _sheet(request: Request, separator: str, quoted: bool) -> pd.DataFrame:
     return numbered(pd.concat([*chunks, _chunk(rows, done)]))
 
 
-def _chunk(rows: list[list[str]], done: int) -> pd.DataFrame:
+def _chunk(rows: list[tuple[str, ...]], done: int) -> pd.DataFrame:
     limits.check_shape(done + len(rows) - TOP, max(map(len, rows), default=0))
     return pd.DataFrame(dict(enumerate(zip_longest(*rows, fillvalue=""))), index=range(len(rows)), dtype="str")
 

@@ -14,17 +14,15 @@ from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from labeler.audit import LEASE_SECONDS, Audit
-from labeler.errors import FairlabelError, NotSaved, RowsLeased
+from labeler.errors import FairlabelError, NotSaved
 from labeler.harmless import harmless, one_line
 from labeler.items import Item
 from labeler.tui.answers_screen import AnswersScreen
 from labeler.tui.key_guard import KeyGuard
 from labeler.tui.note_screen import NoteScreen
-from labeler.tui.progress_line import progress_line
 from labeler.tui.row_view import RowView
+from labeler.tui.sitting import Sitting
 from labeler.tui.text_screen import TextScreen, help_screen
-from labeler.units import counted, duration
-from labeler.wording import answer_word
 
 POLL_SECONDS = 0.5
 # The plots wait this long after a row is drawn, so that they never hold up the next one.
@@ -55,12 +53,13 @@ class LabelScreen(Screen[None]):
 
     def __init__(self, audit: Audit, who: str, live: bool, stop_words: Callable[[], str]) -> None:
         super().__init__(classes="live" if live else "blind")
-        self._audit, self._who, self._live, self._stop_words = audit, who, live, stop_words
+        self._audit, self._who, self._live = audit, who, live
+        self._sitting = Sitting(audit, who, live, stop_words)
         self.item: Item | None = None
         self.turn = asyncio.Lock()  # one thing is done to the audit at a time, in the order asked
         self._guard = KeyGuard()
         self._untold: Item | None = None
-        self.closed = self._after_stop = self._plots_due = False
+        self.closed = self._plots_due = False
         self._revision = -1
         self._leased_at = self._active_at = time.monotonic()
 
@@ -142,7 +141,7 @@ class LabelScreen(Screen[None]):
 
     def action_second_opinions(self) -> None:
         if self.item is None:
-            self._after_stop = True
+            self._sitting.after_stop = True
             self._do(self._advance)
 
     def _save(self, write: Callable[[], None], said: str) -> None:
@@ -175,31 +174,14 @@ class LabelScreen(Screen[None]):
         if self.item is None:
             await self._advance(None)
         elif await asyncio.to_thread(self._audit.revision) != self._revision:
-            self._show_standing(await asyncio.to_thread(self._standing))
+            self._show_standing(await asyncio.to_thread(self._sitting.lines))
         elif now - self._leased_at > LEASE_SECONDS / 4 and now - self._active_at < LEASE_SECONDS:
             self._leased_at = now
-            await asyncio.to_thread(self._next)
-
-    def _next(self) -> Item | tuple[str, str]:
-        """A row, or a title and text that say why there is none."""
-        try:
-            item = self._audit.next_item(self._who, after_stop=self._after_stop)
-        except RowsLeased:
-            return (
-                "Waiting",
-                "The rows that the audit still needs are with other people.\nThis screen goes on if one comes free.",
-            )
-        except FairlabelError as error:
-            return "Cannot get a row", f"{error}\n\nYour earlier answers are safe. This screen keeps trying."
-        if item is not None:
-            return item
-        wanted = self._audit.second_opinions_wanted(self._who)
-        offer = f"\n\nPress o to give a second opinion on {counted(wanted, 'row')}." if wanted else ""
-        return "Finished", self._stop_words() + offer
+            await asyncio.to_thread(self._sitting.next)
 
     async def _advance(self, said: str | None = "") -> None:
         """Show what comes next. `said` replaces the message, unless it is None."""
-        found, standing = await asyncio.to_thread(lambda: (self._next(), self._standing()))
+        found, standing = await asyncio.to_thread(lambda: (self._sitting.next(), self._sitting.lines()))
         self.item, self._leased_at = found if isinstance(found, Item) else None, time.monotonic()
         self._guard.close()
         with self.app.batch_update():
@@ -213,25 +195,6 @@ class LabelScreen(Screen[None]):
                 self._set("message", said).remove_class("error")
             self._show_standing(standing, new_row=self.item is not None)
         self.call_after_refresh(self._guard.drawn)
-
-    def _standing(self) -> tuple[int, dict[str, str]]:
-        """The audit's revision, and the text of each line that depends on it."""
-        audit, revision = self._audit, self._audit.revision()
-        progress, pace, recent = audit.progress(), audit.pace(self._who), audit.answers(self._who, 12)
-        title = ["fairlabel", one_line(audit.path.name, 30), one_line(self._who, 20)]
-        lines = {
-            "title": " · ".join(title + ([f"{duration(pace)} a row"] if pace else [])),
-            "progress": progress_line(progress),
-            "recent": "Recent: " * bool(recent)
-            + " · ".join(f"{answer_word(each.label)} ({one_line(each.item.id, 12)})" for each in recent[:5]),
-        }
-        if not self._live:
-            lines["side"] = "\n".join(
-                ["Your recent answers", "", *(f"{answer_word(each.label):<12}{each.item.gist}" for each in recent)]
-            )
-        if progress.stop_reason and self.item and not self._after_stop:
-            lines["title"] += " · stopped; a last answer still counts"
-        return revision, lines
 
     def _show_standing(self, standing: tuple[int, dict[str, str]], new_row: bool = False) -> None:
         changed, (self._revision, lines) = standing[0] != self._revision, standing

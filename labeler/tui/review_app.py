@@ -23,8 +23,8 @@ from labeler.wording import answer_word
 
 class ReviewApp(AuditApp):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y,1", "decide(True)", "Yes"),
-        Binding("n,0", "decide(False)", "No"),
+        Binding("y,1,Y", "decide(True)", "Yes"),
+        Binding("n,0,N", "decide(False)", "No"),
         Binding("x", "decide(None)", "Cannot tell"),
         Binding("s", "skip", "Skip"),
         Binding("u,backspace", "undo", "Undo"),

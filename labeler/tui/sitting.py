@@ -1,0 +1,70 @@
+"""What one annotator's screen has to say. It reads the audit and touches no widget, so it can run in a thread."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from labeler.audit import Audit
+from labeler.errors import FairlabelError, RowsLeased
+from labeler.harmless import one_line
+from labeler.items import Item
+from labeler.status import Progress
+from labeler.units import counted, duration, points, target_points
+from labeler.wording import answer_word
+
+_BAR = 12
+_RECENT = 12
+_WAITING = "The rows that the audit still needs are with other people.\nThis screen goes on if one comes free."
+
+
+@dataclass
+class Sitting:
+    audit: Audit
+    who: str
+    live: bool
+    stop_words: Callable[[], str]
+    after_stop: bool = False  # they have asked to give second opinions
+    holds_row: bool = False
+
+    def next(self) -> Item | tuple[str, str]:
+        """A row, or a title and text that say why there is none."""
+        self.holds_row = False
+        try:
+            item = self.audit.next_item(self.who, after_stop=self.after_stop)
+        except RowsLeased:
+            return "Waiting", _WAITING
+        except FairlabelError as error:
+            return "Cannot get a row", f"{error}\n\nYour earlier answers are safe. This screen keeps trying."
+        if item is not None:
+            self.holds_row = True
+            return item
+        wanted = self.audit.second_opinions_wanted(self.who)
+        offer = f"\n\nPress o to give a second opinion on {counted(wanted, 'row')}." if wanted else ""
+        return "Finished", self.stop_words() + offer
+
+    def lines(self) -> tuple[int, dict[str, str]]:
+        """The audit's revision, and the text of each widget that depends on it, by its id."""
+        audit, revision = self.audit, self.audit.revision()
+        progress, pace = audit.progress(), audit.pace(self.who)
+        recent = [(answer_word(each.label), each.item) for each in audit.answers(self.who, _RECENT)]
+        title = ["fairlabel", one_line(audit.path.name, 20), one_line(self.who, 16)]
+        if progress.stop_reason and self.holds_row and not self.after_stop:
+            title.append("stopped; a last answer still counts")
+        elif pace:
+            title.append(f"{duration(pace)} a row")
+        brief = " · ".join(f"{word} ({one_line(item.id, 12)})" for word, item in recent)
+        lines = {"title": " · ".join(title), "progress": _progress(progress), "recent": brief and f"Recent: {brief}"}
+        if not self.live:
+            lines["side"] = "\n".join(["Your recent answers", "", *(f"{word:<12}{item.gist}" for word, item in recent)])
+        return revision, lines
+
+
+def _progress(progress: Progress) -> str:
+    """How far the audit is from its stop. It says nothing of Δ."""
+    forecast = progress.forecast
+    filled = _BAR if progress.stop_reason else int(_BAR * progress.labels / max(progress.labels + forecast.labels, 1))
+    parts = [f"{'█' * filled}{'░' * (_BAR - filled)} {counted(progress.labels, 'label')}"]
+    if progress.width is not None:
+        target = f", target {target_points(progress.target)}" if progress.target else " points"
+        parts.append(f"width {points(progress.width)}{target}")
+    time = f", {duration(forecast.seconds)}" if forecast.seconds else ""
+    return " · ".join([*parts, "stopped" if progress.stop_reason else f"~{forecast.labels:,} to go{time}"])
