@@ -107,8 +107,8 @@ def calibration(group: Group) -> Chart:
     scores, seen = _percent([band.score for band in bands]), [band for band in bands if band.observed is not None]
     means, lows, highs = (_percent([getattr(band.rate, end) for band in bands]) for end in ("mean", "low", "high"))
     marks = [
-        Mark("area", "bc", "BC band", scores, highs, lows),
-        Mark("line", "guide", "perfect", [0, 100], [0, 100]),
+        Mark("area", "bc", "band", scores, highs, lows),
+        Mark("line", "guide", "ideal", [0, 100], [0, 100]),
         Mark("line", "bc", "curve", scores, means),
         Mark(
             "dots",

@@ -9,6 +9,8 @@ from labeler.status import Forecast, Gap, Status
 from labeler.units import counted, duration, percent, points, signed, target_points
 
 SCOPES = {"pool": "in this pool", "population": "in the population that this pool was drawn from"}
+# A group with fewer rows than this gets a caution.
+TINY = 20
 STOPS = {
     "width": "the interval is as narrow as planned",
     "verdict": "every gap has its verdict",
@@ -94,7 +96,7 @@ def finding(status: Status) -> str:
         sentences.append("With no labels yet, this is only what the model's own scores suggest.")
     if len(status.gaps) > 1:
         sentences.append(_tally(status))
-    if plan.tolerance is not None and (len(status.gaps) == 1 or gap.verdict == "beyond"):
+    elif plan.tolerance is not None:
         sentences.append(verdict_sentence(gap, plan))
     return " ".join([*sentences, gap_sentence(gap, plan)])
 
@@ -139,6 +141,8 @@ def cautions(status: Status) -> list[str]:
         said.append(
             f"The score misleads for {', '.join(misled)}: the labels contradict it, so that group needs more labels."
         )
+    if tiny := [f"{one_line(each.name)} ({counted(each.rows, 'row')})" for each in status.groups if each.rows < TINY]:
+        said.append(f"Too small to say much beyond their own rows: {', '.join(tiny)}.")
     if status.cannot_tell:
         by_group = ", ".join(f"{one_line(each.name)} {each.cannot_tell}" for each in status.groups if each.cannot_tell)
         said.append(f"Nobody could tell {counted(status.cannot_tell, 'row')} ({by_group}).")

@@ -43,6 +43,8 @@ def show_json(value: Any) -> None:
 def show_status(status: Status, everything: bool) -> None:
     notes = status.source.notes if status.source.created_at is None else ()  # for an audit, `init` has said these
     say(wording.finding(status), wording.state_sentence(status), *notes, *wording.cautions(status), "")
+    if status.plan.tolerance is not None and len(status.gaps) > 1:
+        say(*(wording.verdict_sentence(gap, status.plan) for gap in status.gaps), "")
     shown = [sheets.gaps(status), sheets.scopes(status), sheets.rates(status), sheets.helpers(status)]
     if everything:
         shown += [

@@ -30,6 +30,7 @@ class Request:
 
 
 def read_delimited(request: Request) -> pd.DataFrame:
+    limits.check_shape(_least_rows(request.path) - TOP, 0)
     others_limit = csv.field_size_limit(limits.CELL_CHARACTERS)
     try:
         with request.path.open(encoding=request.encoding, newline="") as file:
@@ -48,6 +49,15 @@ def read_delimited(request: Request) -> pd.DataFrame:
     finally:
         csv.field_size_limit(others_limit)
     return below_header(sheet.fillna(""), request.path.name, request.wanted)
+
+
+def _least_rows(path: Path) -> int:
+    """The lines up to the first quote, which are quick to count, so that a file far too long is refused at once."""
+    lines = 0
+    with path.open("rb") as file:
+        while lines <= 2 * limits.ROWS and (block := file.read(2**24)) and b'"' not in block:
+            lines += block.count(b"\n")
+    return lines
 
 
 class _StrayQuote(InputError):
