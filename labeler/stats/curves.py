@@ -44,7 +44,7 @@ COMMON = (CALIBRATED, DAMPED, ANYTHING)
 # A block that follows it has its slope, a texture of its own, and a level that lies off by one of these standard
 # deviations. They cap what the score can be worth: any smaller, and a small real gap hides behind the prior.
 COMMON_TEXTURES = np.array([0.05, 0.1, 0.25, 0.6])
-SCATTER = np.array([0.33, 1.0])
+SCATTER = np.array([0.35, 0.8])
 
 # A block that strays shares nothing with the others.
 OWN = (Belief(0.5, DAMPED.slopes, trust=1, spread=1.2), Belief(0.5, ANYTHING.slopes, trust=0, spread=2.0))
