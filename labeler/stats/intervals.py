@@ -30,13 +30,13 @@ def joint_z(level: float, gaps: int = 1) -> float:
 
 
 def sequential_z(level: float, gaps: int, spread: Floats) -> Floats:
-    """The z that an estimate crosses on one given side, at any label, with probability under 1 − level.
+    """The z that an estimate crosses on either side, at any label, with probability under 1 − level.
 
     This is Robbins' normal-mixture boundary, for a posterior with standard deviation `spread`.
     """
     gain = (TYPICAL_GAP / np.clip(spread, TYPICAL_GAP / 100, TYPICAL_GAP / 2)) ** 2
     miss = 1 - level ** (1 / gaps)
-    squared = (1 + 1 / gain) * (np.log1p(gain) - 2 * np.log(2 * miss))
+    squared = (1 + 1 / gain) * (np.log1p(gain) - 2 * np.log(miss))
     return np.maximum(np.sqrt(squared), joint_z(level, gaps))
 
 

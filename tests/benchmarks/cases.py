@@ -64,7 +64,8 @@ def other():
     unseen = product(("compas-sex", "compasv-race", "german-age", "ricci-race"), ("lr", "mlp"), ("accuracy", "tpr"))
     seen = product(("adult-race", "adult-sex", "bank-age", "compas-race"), ["mlp"], ("tpr", "fpr"))
     text = product(["gap-pronouns"], ["score"], ("accuracy", "tpr", "fpr"))
-    return [real(*case) for case in (*unseen, *seen, *text)]
+    cases = [real(*case) for case in (*unseen, *seen, *text)]
+    return [case for case in cases if case.pool[case.plan.score].max() > 0.5]  # an audit refuses any other
 
 
 def misleading():

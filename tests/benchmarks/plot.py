@@ -22,4 +22,7 @@ if __name__ == "__main__":
         axes.grid(axis="y", alpha=0.3)
     figure.savefig(IMAGES / "suite.png")
     fewest = table[["ppi_labels", "ssepy_labels"]].min(axis="columns")
-    print("A peer needs fewer labels in:\n" + table[fewest < table["labels"]].filter(regex="^(ppi_|ssepy_)?(labels|coverage)").round(2).to_string())
+    print(
+        "A peer needs fewer labels in:\n"
+        + table[fewest < table["labels"]].filter(regex="^(ppi_|ssepy_)?(labels|coverage)").round(2).to_string()
+    )
