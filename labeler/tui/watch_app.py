@@ -32,7 +32,7 @@ class WatchApp(AuditApp):
             "right,tab", "turn(1)", "Tab", key_display="←→", tooltip=f"Another tab (or 1 to {len(TABS)})", priority=True
         ),
         Binding("left,shift+tab", "turn(-1)", show=False, priority=True),
-        *(Binding(str(index + 1), f"tab({index})", show=False) for index in range(len(TABS))),
+        *(Binding(str(index + 1), f"tab({index})", show=False, priority=True) for index in range(len(TABS))),
         Binding("g", "group(1)", "Group", tooltip="The next group (G for the one before)"),
         Binding("G", "group(-1)", show=False),
         Binding("m", "metric", "Metric", tooltip="The next metric, also those that the plan did not aim at"),
