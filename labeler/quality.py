@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from itertools import combinations, islice, pairwise
-from statistics import fmean, median
+from statistics import median
 
 from labeler.ledger import Ledger
 from labeler.stats.agreement import agreement_rate
@@ -37,8 +37,8 @@ def team_pace(ledger: Ledger) -> float | None:
     paces = [(own[0], pace) for own in times if (pace := _pace(own)) is not None]
     if not paces:
         return None
-    at_work = [pace for last, pace in paces if last > max(paces)[0] - BREAK]
-    return 1 / (fmean(1 / pace for pace in at_work) * len(at_work))
+    latest = max(last for last, _ in paces)
+    return 1 / sum(1 / pace for last, pace in paces if last > latest - BREAK)
 
 
 def team_of(ledger: Ledger, group_of: Callable[[int], str]) -> Team:

@@ -46,7 +46,7 @@ class Serving:
         own = {row for row in put_off if self.who in self.ledger.state(row).put_off_by}
         picks = [Pick(row, "put off") for row in put_off if row not in own]
         picks += islice(self.second_opinions(), count)
-        in_flight = held.union(self.ledger.put_off) - self.ledger.answered.keys()
+        in_flight = {row for row in (*held, *self.ledger.put_off) if row not in self.ledger.answered}
         room = count - len(picks)
         if self.survey.goal.budget is not None:
             room = min(room, self.survey.goal.budget - self.survey.labels - len(in_flight))

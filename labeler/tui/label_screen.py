@@ -22,7 +22,7 @@ from labeler.tui.key_guard import KeyGuard
 from labeler.tui.note_screen import NoteScreen
 from labeler.tui.row_view import RowView
 from labeler.tui.sitting import Sitting
-from labeler.tui.text_screen import TextScreen, help_screen
+from labeler.tui.text_screen import guidelines_screen, help_screen
 
 POLL_SECONDS = 0.5
 # The plots wait this long after a row is drawn, so that they never hold up the next one.
@@ -134,7 +134,7 @@ class LabelScreen(Screen[None]):
         self.app.push_screen(AnswersScreen(self._audit, self._who, self._live))
 
     def action_guidelines(self) -> None:
-        self.app.push_screen(TextScreen("Guidelines", self._audit.guidelines or "This audit has no guidelines."))
+        self.app.push_screen(guidelines_screen(self._audit.guidelines))
 
     def action_help(self) -> None:
         self.app.push_screen(help_screen(self.BINDINGS, _HELP))

@@ -16,7 +16,7 @@ from labeler.items import Item
 from labeler.tui.base import AuditApp
 from labeler.tui.key_guard import KeyGuard
 from labeler.tui.row_view import RowView
-from labeler.tui.text_screen import TextScreen
+from labeler.tui.text_screen import guidelines_screen
 from labeler.units import counted
 from labeler.wording import answer_word
 
@@ -65,7 +65,7 @@ class ReviewApp(AuditApp):
             self._decided -= self._write(partial(self.audit.undo, self._lead))
 
     def action_guidelines(self) -> None:
-        self.push_screen(TextScreen("Guidelines", self.audit.guidelines or "This audit has no guidelines."))
+        self.push_screen(guidelines_screen(self.audit.guidelines))
 
     def _write(self, write: Callable[[], object]) -> bool:
         try:

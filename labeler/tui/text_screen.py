@@ -27,6 +27,10 @@ class TextScreen(ModalScreen[None]):
             yield Static(self._text, markup=False)
 
 
+def guidelines_screen(guidelines: str) -> TextScreen:
+    return TextScreen("Guidelines", guidelines or "This audit has no guidelines.")
+
+
 def help_screen(bindings: Iterable[BindingType], more: str) -> TextScreen:
     """Made from the bindings' own tooltips."""
     explained = [binding for binding in bindings if isinstance(binding, Binding) and binding.tooltip]
