@@ -11,45 +11,54 @@ from scipy.special import gammaln
 
 from labeler.stats import curves
 from labeler.stats.arrays import Floats
-from labeler.stats.curves import LEVELS, SLOPES, Prior
+from labeler.stats.curves import LEVELS, SCATTER, SLOPES, TEXTURES, Prior
+
+# A block has two unknowns: the positives among its unknown rows, and its level's offset from the common one.
+POSITIVES, OFFSET = 0, 1
+# These index a table [power of the positives, power of the offset] for their first moments, and for their second.
+_FIRST = np.eye(2, dtype=int)
+_SECOND = _FIRST[:, :, np.newaxis] + _FIRST[:, np.newaxis]
 
 
 @dataclass(frozen=True, eq=False)
 class SideFit:
-    """The posterior under each blend. Means and covariances are of the positives among a block's unknown rows."""
+    """The posterior under each regime and blend, which are every array's first two axes."""
 
-    log_evidence: Floats  # [blend]
-    mean: Floats  # [blend, group]
-    covariance: Floats  # [blend, group, group]
-    rate: Floats  # [blend, group, band]: the chance that an unknown row is positive
-    curve: Floats  # [blend, group, curve]: each curve's probability
+    log_evidence: Floats
+    mean: Floats  # [unknown, group]
+    covariance: Floats  # [unknown, group, unknown, group]
+    curve: Floats  # [group, curve]: each curve's probability
 
 
 class Side:
-    def __init__(self, odds: Floats, size: Floats, stray: Floats) -> None:
+    def __init__(self, odds: Floats, size: Floats) -> None:
         """From the cells' log-odds and sizes: [blend, group, band]."""
-        self._prior = Prior.of(odds, size, stray)
+        self._prior = prior = Prior.of(odds, size)
         self._firmness = np.repeat(curves.FIRMNESS, len(SLOPES) * len(LEVELS))
+        offset, powers = LEVELS - (prior.scatter @ LEVELS)[..., np.newaxis], np.arange(3).reshape(3, 1, 1, 1)
+        # [power, regime, level, common level]
+        self._offsets = (prior.scatter * offset**powers).swapaxes(2, 3).copy()
         self._seen = np.full((3, *odds.shape), -1.0)
         # [blend, group, band, curve]
         self._log_likelihood, self._rate, self._variance = np.zeros((3, *odds.shape, len(self._firmness)))
         # [blend, group, curve], scaled to a largest value of 1
         self._likelihood = np.zeros((*odds.shape[:2], len(self._firmness)))
         self._log_scale = np.zeros(odds.shape[:2])
-        # [blend, group, hypothesis]: a block's likelihood, and the first two moments of its unknown positives
-        self._given = np.zeros((3, *odds.shape[:2], self._prior.common.shape[1]))
-        self._fit: SideFit | None = None
+        # A block's likelihood times its moments, if it follows and if it strays:
+        # [power of the positives, power of the offset, regime, blend, group, hypothesis]
+        self._follows = np.zeros((3, 3, len(SCATTER), *odds.shape[:2], prior.common.shape[1]))
+        self._strays = np.zeros((*self._follows.shape[:-1], 1))
+        # No label bears on a stray's offset, which keeps its prior moments: [power, regime, 1]
+        self._stray_offsets = np.array([SCATTER**0, 0 * SCATTER, SCATTER**2])[..., np.newaxis]
 
-    def fit(self, counts: Floats) -> SideFit:
-        """From the cells' labels, positives and unknown rows: [3, blend, group, band]."""
+    def update(self, counts: Floats) -> None:
+        """Take the cells' labels, positives and unknown rows: [3, blend, group, band]."""
         changed = np.nonzero((counts != self._seen).any(axis=0))
-        if self._fit is None or len(changed[0]):
-            self._seen = counts
+        self._seen = counts
+        if len(changed[0]):
             self._update_cells(changed)
-            for group in set(changed[1].tolist()):
-                self._update_block(group)
-            self._fit = self._join_blocks()
-        return self._fit
+        for group in set(changed[1].tolist()):
+            self._update_block(group)
 
     def _update_cells(self, cells: tuple[np.ndarray, ...]) -> None:
         labels, positives, unknown = self._seen[:, *cells, np.newaxis]
@@ -70,49 +79,51 @@ class Side:
         mean = (self._seen[2, :, group, np.newaxis] @ self._rate[:, group])[:, 0]
         square = mean**2 + self._variance[:, group].sum(axis=1)
         moments = np.array([likelihood, likelihood * mean, likelihood * square])
-        shape = moments.shape[:2]
-        follows = curves.COMMON_TEXTURES @ moments.reshape(*shape, len(curves.FIRMNESS), -1)
-        follows = (follows.reshape(-1, len(LEVELS)) @ self._prior.scatter.T).reshape(*shape, -1)
-        strays = np.vecdot(moments, self._prior.own)[..., np.newaxis]
-        stray = self._prior.stray[:, group]
-        given = (1 - stray) * follows + stray * strays
-        given[1:] /= given[0]
-        self._given[:, :, group] = given
+        by_regime = (TEXTURES @ moments.reshape(3, len(top), len(curves.FIRMNESS), -1)).swapaxes(1, 2)
+        follows = by_regime.reshape(3, 1, len(TEXTURES), -1, len(LEVELS)) @ self._offsets
+        self._follows[..., group, :] = follows.reshape(3, 3, len(TEXTURES), len(top), -1)
+        strays = np.vecdot(moments, self._prior.own)
+        self._strays[..., group, 0] = strays[:, np.newaxis, np.newaxis] * self._stray_offsets
 
-    def _join_blocks(self) -> SideFit:
-        likelihood, mean, square = self._given
-        peak = likelihood.max(axis=2, keepdims=True)
-        hypothesis = self._prior.common * (likelihood / peak).prod(axis=1) + 1e-300
-        evidence = hypothesis.sum(axis=1)
-        hypothesis = (hypothesis / evidence[:, np.newaxis])[:, np.newaxis]
-        overall = np.vecdot(mean, hypothesis)
-        covariance = (mean * hypothesis) @ mean.swapaxes(1, 2)
-        np.einsum("vgg->vg", covariance)[:] = np.vecdot(square, hypothesis)
-        covariance -= overall[:, :, np.newaxis] * overall[:, np.newaxis]
-        curve = self._curve_weights(hypothesis / likelihood)
-        rate = (self._rate @ curve[..., np.newaxis])[..., 0]
-        log_evidence = np.log(evidence) + (self._log_scale + np.log(peak[..., 0])).sum(axis=1)
-        return SideFit(log_evidence, overall, covariance, rate, curve)
+    def fit(self, stray: Floats) -> SideFit:
+        """Join the blocks, given the prior chance that each strays: [regime, blend, group, 1]."""
+        keeps, strays = 1 - stray, stray * self._strays
+        likelihood = keeps * self._follows[0, 0] + strays[0, 0]
+        peak = likelihood.max(axis=-1, keepdims=True)
+        hypothesis = self._prior.common * (likelihood / peak).prod(axis=2) + 1e-300
+        evidence = hypothesis.sum(axis=-1)
+        hypothesis = (hypothesis / evidence[..., np.newaxis])[:, :, np.newaxis]
+        from_others = hypothesis / likelihood
+        if_follows, if_strays = keeps * from_others, from_others.sum(axis=-1)
 
-    def _curve_weights(self, from_others: Floats) -> Floats:
+        own = np.vecdot(self._follows, if_follows) + strays[..., 0] * if_strays
+        given = np.concatenate((keeps * self._follows[*_FIRST] + strays[*_FIRST]) / likelihood, axis=2)
+        square = ((given * hypothesis) @ given.swapaxes(2, 3)).reshape(*evidence.shape, 2, -1, 2, stray.shape[2])
+        np.einsum("rvagbg->abrvg", square)[:] = own[*_SECOND]
+        mean = own[*_FIRST].transpose(1, 2, 0, 3)
+        covariance = square - mean[..., np.newaxis, np.newaxis] * mean[:, :, np.newaxis, np.newaxis]
+        log_evidence = np.log(evidence) + (self._log_scale + np.log(peak[..., 0])).sum(axis=-1)
+        return SideFit(log_evidence, mean, covariance, self._curves(if_follows, stray * if_strays[..., np.newaxis]))
+
+    def _curves(self, if_follows: Floats, if_strays: Floats) -> Floats:
         """Each block's posterior over curves, from what the other blocks say of the hypotheses."""
-        shape = from_others.shape[:2]
-        follows = (from_others.reshape(-1, len(self._prior.scatter)) @ self._prior.scatter).reshape(*shape, 1, -1)
-        follows = (curves.COMMON_TEXTURES[:, np.newaxis] * follows).reshape(*shape, -1)
-        strays = from_others.sum(axis=2, keepdims=True) * self._prior.own[:, np.newaxis]
-        return self._likelihood * ((1 - self._prior.stray) * follows + self._prior.stray * strays)
+        shape = if_follows.shape[:3]
+        follows = (if_follows.reshape(len(TEXTURES), -1, len(LEVELS)) @ self._prior.scatter).reshape(*shape, 1, -1)
+        follows = (TEXTURES.reshape(len(TEXTURES), 1, 1, -1, 1) * follows).reshape(*shape, -1)
+        return self._likelihood * (follows + if_strays * self._prior.own[:, np.newaxis])
 
-    def rate_variance(self, blend: int) -> Floats:
-        """The variance of each cell's rate at the last fit: [group, band]."""
-        assert self._fit is not None
-        rate, worth = self._rate[blend], self._firmness + self._seen[0, blend, ..., np.newaxis]
-        square = rate**2 + rate * (1 - rate) / (worth + 1)
-        return np.vecdot(square, self._fit.curve[blend, :, np.newaxis]) - self._fit.rate[blend] ** 2
+    def rates(self, curve: Floats) -> Floats:
+        """The mean of each cell's rate, [blend, group, band], from the curves' probabilities: [blend, group, curve]."""
+        return (self._rate @ curve[..., np.newaxis])[..., 0]
+
+    def rate_variances(self, curve: Floats) -> Floats:
+        square = self._rate**2 + self._rate * (1 - self._rate) / (self._firmness + self._seen[0, ..., np.newaxis] + 1)
+        return np.vecdot(square, curve[:, :, np.newaxis]) - self.rates(curve) ** 2
 
     def log_odds_against_score(self) -> Floats:
-        """The log Bayes factor of a curve of each block's own against a score that is about right: [group]."""
-        likelihood = self._likelihood[0]
-        return np.log(likelihood @ self._prior.own[0]) - np.log(likelihood @ self._prior.calibrated + 1e-300)
+        """The log Bayes factor of a curve of each block's own against a score that is about right: [blend, group]."""
+        calibrated = np.vecdot(self._likelihood, self._prior.calibrated[:, np.newaxis])
+        return np.log(self._strays[0, 0, 0, ..., 0]) - np.log(calibrated + 1e-300)
 
 
 def _log_rising(start: Floats, steps: Floats) -> Floats:

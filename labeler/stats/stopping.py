@@ -12,7 +12,8 @@ from labeler.stats.goal import Goal
 from labeler.stats.intervals import Interval
 
 # No gap is done until this many surprising labels in one place could not move it by more than its slack.
-SURPRISES = 1.5
+# With none seen, three is the most that could be expected: the rule of three.
+SURPRISES = 3.0
 # Nor until each block that it rests on has this many labels, or all of its rows.
 LEAST_LABELS = 10
 # Nor while z standard deviations exceed the slack by this factor: the posterior then has a heavy tail.

@@ -112,7 +112,7 @@ def _errors(cases, runs, methods):
 
 def poster():
     methods = ("no labels", "frequentist", "paper-bb", "paper-bc", "fairlabel")
-    print(_errors([("compas-race", model, "tpr") for model in ("lr", "mlp")], 200, methods).round(1).to_string())
+    print(_errors([("compas-race", model, "tpr") for model in ("lr", "mlp")], 1000, methods).round(1).to_string())
 
 
 def errors():

@@ -7,15 +7,18 @@ import pandas as pd
 import pytest
 from fairlearn import metrics as fairlearn
 from scipy import stats
+from scipy.special import comb, expit
 from sklearn.metrics import accuracy_score, precision_score
 
 from labeler import Plan, estimate
 from labeler.stats import curves
 from labeler.stats.agreement import agreement_rate
+from labeler.stats.counts import Answer
 from labeler.stats.intervals import interval, joint_z
+from labeler.stats.joint import Joint
 from labeler.stats.paper import Bins, paper_bb, paper_bc
-from labeler.stats.side import Side
-from tests.pools import synthetic_pool
+from labeler.stats.side import POSITIVES, Side
+from tests.pools import survey_of, synthetic_pool
 
 FAIRLEARN = {
     "accuracy": accuracy_score,
@@ -51,11 +54,12 @@ def test_with_every_row_labeled_all_figures_equal_fairlearns():
         assert group.rates["tpr"].mean == pytest.approx(frame.loc[group.name, "tpr"])
 
 
-def test_bc_equals_a_sum_over_every_way_to_label_a_tiny_pool():
+@pytest.mark.parametrize("regime", [0, 1])
+def test_one_side_of_bc_equals_a_sum_over_every_way_to_label_a_tiny_pool(regime):
     odds, size = np.array([[[-2.0, -0.5], [-1.0, -0.2]]]), np.array([[[4.0, 3.0], [3.0, 4.0]]])
     labels, positives = np.array([[2, 1], [0, 3]]), np.array([[0, 1], [0, 2]])
-    stray, unknown = np.array([[[0.1], [0.6]]]), (size[0] - labels).astype(int)
-    prior, firmness = curves.Prior.of(odds, size, stray), curves.FIRMNESS[:, None, None]
+    stray, unknown = np.array([0.1, 0.6]), (size[0] - labels).astype(int)
+    prior, firmness = curves.Prior.of(odds, size), curves.FIRMNESS[:, None, None]
     common = prior.common.reshape(len(curves.SLOPES), -1)
 
     def block(group, found):
@@ -66,15 +70,55 @@ def test_bc_equals_a_sum_over_every_way_to_label_a_tiny_pool():
             n, k = labels[group, band], positives[group, band]
             chance = chance * stats.betabinom.pmf(k, n, a, b)
             chance = chance * stats.betabinom.pmf(found[band], unknown[group, band], a + k, b + n - k)
-        follows = np.einsum("t,tsl,hl->sh", curves.COMMON_TEXTURES, chance, prior.scatter)
-        return (1 - stray[0, group]) * follows + stray[0, group] * (prior.own[0] @ chance.ravel())
+        follows = np.einsum("t,tsl,hl->sh", curves.TEXTURES[regime], chance, prior.scatter[regime])
+        return (1 - stray[group]) * follows + stray[group] * (prior.own[0] @ chance.ravel())
 
     ways = [{found: block(g, found) for found in product(*(range(rows + 1) for rows in unknown[g]))} for g in (0, 1)]
     totals = np.array([[sum(first), sum(second)] for first, second in product(*ways)])
     weights = [(common * ways[0][first] * ways[1][second]).sum() for first, second in product(*ways)]
-    fit = Side(odds, size, stray).fit(np.array([labels, positives, unknown], float)[:, None])
-    assert fit.mean[0] == pytest.approx(np.average(totals, axis=0, weights=weights))
-    assert fit.covariance[0] == pytest.approx(np.cov(totals.T, aweights=weights, ddof=0))
+    side = Side(odds, size)
+    side.update(np.array([labels, positives, unknown], float)[:, None])
+    fit = side.fit(np.broadcast_to(stray[:, None], (2, 1, 2, 1)))
+    assert fit.mean[regime, 0, POSITIVES] == pytest.approx(np.average(totals, axis=0, weights=weights))
+    covariance = fit.covariance[regime, 0, POSITIVES, :, POSITIVES]
+    assert covariance == pytest.approx(np.cov(totals.T, aweights=weights, ddof=0))
+
+
+def test_tying_the_sides_is_close_to_weighted_draws_from_the_tied_prior(monkeypatch):
+    """One cell to a block, no strays and the smooth texture, so that a draw is four levels."""
+    monkeypatch.setattr("labeler.stats.side.TEXTURES", np.array([curves.SMOOTH] * 2))
+    rng, draws, unknown = np.random.default_rng(0), 400_000, 1000
+    positives, labels = np.array([[4, 8], [9, 10]]), 16  # [group, prediction]
+    shift, slip = (
+        curves.SCATTER[curves.EVEN] / 2**0.5,
+        (0.5 / curves.SCATTER[curves.EVEN] ** 2 + curves.SLIP**-2) ** -0.5,
+    )
+    offsets = rng.normal(0, shift, (draws, 2, 1)) + rng.normal(0, slip, (draws, 2, 1)) * [-0.5, 0.5]
+    fits, common = [], []
+    for predicted, odds in enumerate([-0.7, 0.7]):
+        cells = np.full((1, 2, 1), odds), np.full((1, 2, 1), labels + unknown)
+        side = Side(*cells)
+        side.update(np.array([[labels] * 2, positives[:, predicted], [unknown] * 2], float)[:, None, :, None])
+        fits.append(side.fit(np.zeros((2, 1, 2, 1))))
+        chances = curves.Prior.of(*cells).common.reshape(len(curves.SLOPES), -1).sum(axis=0)
+        common.append(rng.choice(curves.LEVELS, (draws, 1), p=chances))
+    mean = expit(np.stack(common, axis=-1) + offsets)
+    rate = rng.beta(curves.FIRMNESS[-1] * mean, curves.FIRMNESS[-1] * (1 - mean))
+    weights = stats.binom.pmf(positives, labels, rate).prod(axis=(1, 2))
+    found = rng.binomial(unknown, rate).reshape(draws, 4)
+
+    joint = Joint.of(fits, np.full((4, 1), float(unknown)))
+    expected = np.cov(found.T, aweights=weights)
+    assert joint.mean[curves.EVEN, 0] == pytest.approx(np.average(found, axis=0, weights=weights), abs=10)
+    assert joint.covariance[curves.EVEN, 0] == pytest.approx(expected, abs=0.1 * expected.max())
+    ways = comb(labels, positives).prod()
+    assert joint.log_evidence[curves.EVEN, 0] == pytest.approx(np.log(weights.mean() / ways), abs=0.1)
+
+
+def test_the_rows_chances_add_up_to_the_posteriors_positives():
+    survey, truth = survey_of(synthetic_pool(2000))
+    survey.record_all(range(80), np.where(truth[:80], Answer.YES, Answer.NO))
+    assert survey.probabilities()[80:].sum() == pytest.approx(survey.standing.posterior.mean.sum(), rel=0.005)
 
 
 def test_bb_in_blocks_of_one_cell_is_jeffreys_beta_binomial():
