@@ -51,7 +51,8 @@ def write_xlsx(frame: pd.DataFrame, path: Path, wrapped: tuple[str, ...] = ()) -
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         for position, name in enumerate(frame.columns):
-            look = book.add_format({"text_wrap": name in wrapped, "valign": "top"})
+            # A format costs time in every cell, and only tall rows need one.
+            look = book.add_format({"text_wrap": name in wrapped, "valign": "top"}) if wrapped else None
             sheet.set_column(position, position, 70 if name in wrapped else 16, look)
             sheet.write_string(0, position, name, book.add_format({"bold": True}))
         writers = {
