@@ -14,7 +14,7 @@ from labeler.stats.joint import Joint, moved
 from labeler.stats.posterior import Posterior, beta_quantile
 from labeler.stats.side import Side
 
-# Before any label, this much belief goes to the score alone, and as much to the average of all predictors.
+# Before any label, the score alone gets this much more belief than other blends, as does the average of all.
 PLAIN_BLEND_PRIOR = 0.2
 
 
@@ -39,7 +39,7 @@ class Calibration:
         self._suspect_scores = suspicion.from_scores(design.odds, size)
         self._sides = [Side(design.odds[:, :, side], size[:, :, side]) for side in (0, 1)]
         prior = np.full(len(design.blends), (1 - 2 * PLAIN_BLEND_PRIOR) / len(design.blends))
-        prior[[0, -1]] += PLAIN_BLEND_PRIOR
+        np.add.at(prior, [0, -1], PLAIN_BLEND_PRIOR)
         self._log_prior = np.log(regime_chances(design.blends) * prior)
 
     def _against_score(self, counts: Counts) -> Floats:
@@ -81,5 +81,5 @@ class Calibration:
 
 
 def _normalized(log_weight: Floats, axis: int | None) -> Floats:
-    weight = np.exp(log_weight - log_weight.max(axis=axis))
-    return weight / weight.sum(axis=axis)
+    weight = np.exp(log_weight - log_weight.max(axis=axis, keepdims=True))
+    return weight / weight.sum(axis=axis, keepdims=True)

@@ -5,7 +5,7 @@ The cell's own rate is Beta around that mean, worth `firmness` labels. A texture
 tables have the axes [texture, slope, level].
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
@@ -42,7 +42,7 @@ DAMPED = Belief(0.35, (0, 0, 0.3, 0.3, 0.2, 0.15, 0.05), trust=1, spread=0.9)
 ANYTHING = Belief(0.15, (0.2, 0.4, 0.15, 0.1, 0.05, 0.05, 0.05), trust=0, spread=2.0)
 COMMON = (CALIBRATED, DAMPED, ANYTHING)
 # A block that strays shares nothing with the others.
-OWN = (Belief(0.5, DAMPED.slopes, trust=1, spread=1.2), Belief(0.5, ANYTHING.slopes, trust=0, spread=2.0))
+OWN = (replace(DAMPED, weight=0.5, spread=1.2), replace(ANYTHING, weight=0.5))
 OWN_TEXTURES = np.array([0.3, 0.2, 0.25, 0.25])
 
 # Two regimes compete. In the even one a group's score is off by nearly the same shift on both sides of the threshold,
@@ -94,9 +94,9 @@ class Prior:
         # The pivot is where labels tell most, so that the level and the slope are learnt nearly apart.
         doubt = size / np.maximum(size.sum(axis=2, keepdims=True), 1) / np.cosh(odds / 2) ** 2
         pivot = (doubt * odds).sum(axis=(1, 2)) / np.maximum(doubt.sum(axis=(1, 2)), 1e-300)
-        offset = (odds - pivot[:, np.newaxis, np.newaxis])[..., np.newaxis] * SLOPES
+        rise = (odds - pivot[:, np.newaxis, np.newaxis])[..., np.newaxis] * SLOPES
         floor = FLOOR[:, np.newaxis, np.newaxis]
-        mean = floor + (1 - 2 * floor) * expit(offset[..., np.newaxis, :, np.newaxis] + LEVELS)
+        mean = floor + (1 - 2 * floor) * expit(rise[..., np.newaxis, :, np.newaxis] + LEVELS)
 
         def curves(textures: Floats, table: Floats) -> Floats:
             return np.einsum("vsl,t->vtsl", table, textures).reshape(len(odds), -1)

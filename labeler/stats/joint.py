@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from labeler.stats.arrays import Floats
-from labeler.stats.curves import EVEN, SCATTER, SLIP
+from labeler.stats.curves import EVEN, SLIP
 from labeler.stats.side import OFFSET, POSITIVES, SideFit
 
 
@@ -41,16 +41,16 @@ class Joint:
 
 def _same_offsets(below: SideFit, above: SideFit) -> tuple[Floats, Floats, Floats]:
     """For each blend: the observation's log Bayes factor, the step in the means, and the covariance that it removes."""
-    miss = (above.mean - below.mean)[EVEN, :, OFFSET]
+    miss = (below.mean - above.mean)[EVEN, :, OFFSET]
     blends, groups = miss.shape
     lower, upper = below.covariance[EVEN, ..., OFFSET, :], above.covariance[EVEN, ..., OFFSET, :]
     doubt = lower[:, OFFSET] + upper[:, OFFSET] + SLIP**2 * np.eye(groups)
     with_positives = np.stack([lower[:, POSITIVES], -upper[:, POSITIVES]], axis=2).reshape(blends, -1, groups)
     precision = np.linalg.inv(doubt)
     pull = precision @ miss[..., np.newaxis]
-    before_labels = groups * np.log(2 * SCATTER[EVEN] ** 2 + SLIP**2)
+    before_labels = groups * np.log(below.scatter[EVEN] + above.scatter[EVEN] + SLIP**2)
     log_factor = (before_labels - np.linalg.slogdet(doubt)[1] - np.vecdot(miss, pull[..., 0])) / 2
-    return log_factor, with_positives @ pull, with_positives @ precision @ with_positives.swapaxes(1, 2)
+    return log_factor, -with_positives @ pull, with_positives @ precision @ with_positives.swapaxes(1, 2)
 
 
 def moved(rate: Floats, rows: Floats, positives: Floats) -> Floats:

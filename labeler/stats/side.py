@@ -11,7 +11,7 @@ from scipy.special import gammaln
 
 from labeler.stats import curves
 from labeler.stats.arrays import Floats
-from labeler.stats.curves import LEVELS, SCATTER, SLOPES, TEXTURES, Prior
+from labeler.stats.curves import LEVELS, SLOPES, TEXTURES, Prior
 
 # A block has two unknowns: the positives among its unknown rows, and its level's offset from the common one.
 POSITIVES, OFFSET = 0, 1
@@ -28,6 +28,7 @@ class SideFit:
     mean: Floats  # [unknown, group]
     covariance: Floats  # [unknown, group, unknown, group]
     curve: Floats  # [group, curve]: each curve's probability
+    scatter: Floats  # an offset's variance before any label
 
 
 class Side:
@@ -46,10 +47,11 @@ class Side:
         self._log_scale = np.zeros(odds.shape[:2])
         # A block's likelihood times its moments, if it follows and if it strays:
         # [power of the positives, power of the offset, regime, blend, group, hypothesis]
-        self._follows = np.zeros((3, 3, len(SCATTER), *odds.shape[:2], prior.common.shape[1]))
+        self._follows = np.zeros((3, 3, len(TEXTURES), *odds.shape[:2], prior.common.shape[1]))
         self._strays = np.zeros((*self._follows.shape[:-1], 1))
-        # No label bears on a stray's offset, which keeps its prior moments: [power, regime, 1]
-        self._stray_offsets = np.array([SCATTER**0, 0 * SCATTER, SCATTER**2])[..., np.newaxis]
+        # The offsets' prior moments, which a stray keeps. The grid's ends cut their variance: [power, regime, blend]
+        common_level = prior.common.reshape(len(odds), -1, len(LEVELS)).sum(axis=1)
+        self._prior_offsets = self._offsets.sum(axis=2) @ common_level.T
 
     def update(self, counts: Floats) -> None:
         """Take the cells' labels, positives and unknown rows: [3, blend, group, band]."""
@@ -83,7 +85,7 @@ class Side:
         follows = by_regime.reshape(3, 1, len(TEXTURES), -1, len(LEVELS)) @ self._offsets
         self._follows[..., group, :] = follows.reshape(3, 3, len(TEXTURES), len(top), -1)
         strays = np.vecdot(moments, self._prior.own)
-        self._strays[..., group, 0] = strays[:, np.newaxis, np.newaxis] * self._stray_offsets
+        self._strays[..., group, 0] = strays[:, np.newaxis, np.newaxis] * self._prior_offsets
 
     def fit(self, stray: Floats) -> SideFit:
         """Join the blocks, given the prior chance that each strays: [regime, blend, group, 1]."""
@@ -96,14 +98,16 @@ class Side:
         from_others = hypothesis / likelihood
         if_follows, if_strays = keeps * from_others, from_others.sum(axis=-1)
 
-        own = np.vecdot(self._follows, if_follows) + strays[..., 0] * if_strays
+        moments = np.vecdot(self._follows, if_follows) + strays[..., 0] * if_strays
+        # Given a hypothesis, blocks are independent, so their means' products do for all but a block with itself.
         given = np.concatenate((keeps * self._follows[*_FIRST] + strays[*_FIRST]) / likelihood, axis=2)
         square = ((given * hypothesis) @ given.swapaxes(2, 3)).reshape(*evidence.shape, 2, -1, 2, stray.shape[2])
-        np.einsum("rvagbg->abrvg", square)[:] = own[*_SECOND]
-        mean = own[*_FIRST].transpose(1, 2, 0, 3)
+        np.einsum("rvagbg->abrvg", square)[:] = moments[*_SECOND]
+        mean = moments[*_FIRST].transpose(1, 2, 0, 3)
         covariance = square - mean[..., np.newaxis, np.newaxis] * mean[:, :, np.newaxis, np.newaxis]
         log_evidence = np.log(evidence) + (self._log_scale + np.log(peak[..., 0])).sum(axis=-1)
-        return SideFit(log_evidence, mean, covariance, self._curves(if_follows, stray * if_strays[..., np.newaxis]))
+        curve = self._curves(if_follows, stray * if_strays[..., np.newaxis])
+        return SideFit(log_evidence, mean, covariance, curve, self._prior_offsets[2])
 
     def _curves(self, if_follows: Floats, if_strays: Floats) -> Floats:
         """Each block's posterior over curves, from what the other blocks say of the hypotheses."""
@@ -122,8 +126,9 @@ class Side:
 
     def log_odds_against_score(self) -> Floats:
         """The log Bayes factor of a curve of each block's own against a score that is about right: [blend, group]."""
+        own = np.vecdot(self._likelihood, self._prior.own[:, np.newaxis])
         calibrated = np.vecdot(self._likelihood, self._prior.calibrated[:, np.newaxis])
-        return np.log(self._strays[0, 0, 0, ..., 0]) - np.log(calibrated + 1e-300)
+        return np.log(own) - np.log(calibrated + 1e-300)
 
 
 def _log_rising(start: Floats, steps: Floats) -> Floats:

@@ -115,6 +115,14 @@ def test_tying_the_sides_is_close_to_weighted_draws_from_the_tied_prior(monkeypa
     assert joint.log_evidence[curves.EVEN, 0] == pytest.approx(np.log(weights.mean() / ways), abs=0.1)
 
 
+def test_no_labels_are_no_evidence_for_either_regime_even_at_the_grids_end():
+    odds, size = np.full((1, 12, 1), -6.0), np.full((1, 12, 1), 100.0)
+    side = Side(odds, size)
+    side.update(np.array([0 * size, 0 * size, size]))
+    joint = Joint.of([side.fit(np.full((2, 1, 12, 1), 0.05))] * 2, np.full((24, 1), 100.0))
+    assert joint.log_evidence == pytest.approx(np.zeros((2, 1)), abs=1e-9)
+
+
 def test_the_rows_chances_add_up_to_the_posteriors_positives():
     survey, truth = survey_of(synthetic_pool(2000))
     survey.record_all(range(80), np.where(truth[:80], Answer.YES, Answer.NO))
