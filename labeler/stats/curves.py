@@ -67,8 +67,8 @@ def _normal(centre: Floats, spread: float | Floats) -> Floats:
 
 
 def regime_chances(blends: Floats) -> Floats:
-    """[regime, blend]. Averaging evens predictors out, so a blend is taken to be uneven only if all of its own are."""
-    uneven = UNEVEN_CHANCE ** (blends > 0).sum(axis=1)
+    """[regime, blend]. Averaging evens predictors out, so a blend of several is less likely to be uneven."""
+    uneven = UNEVEN_CHANCE / np.sqrt((blends > 0).sum(axis=1))
     return np.array([1 - uneven, uneven])
 
 
