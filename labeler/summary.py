@@ -145,7 +145,7 @@ def _groups(survey: Survey, names: Sequence[str]) -> tuple[Group, ...]:
     rates = {metric: rate_intervals(rate_draws(bc, metric, goal.scope), goal) for metric in METRICS}
     selected = selection_rates(bc.rows).tolist()
     misleads = survey.model.score_misleads(counts)
-    low, high = survey.model.rate_bounds(counts, goal.level)
+    low, high = survey.model.rate_bounds(bc, goal.level)
     size, score = survey.design.size[bc.blend], expit(survey.design.odds[bc.blend])
     labels, positives = counts.labels[bc.blend], counts.positives[bc.blend]
 

@@ -42,15 +42,18 @@ class Calibration:
         np.add.at(prior, [0, -1], PLAIN_BLEND_PRIOR)
         self._log_prior = np.log(regime_chances(design.blends) * prior)
 
-    def _against_score(self, counts: Counts) -> Floats:
-        """Bring both sides up to these counts. Gives their log Bayes factors: [prediction, blend, group]."""
+    def _update(self, counts: Counts) -> None:
         cells = np.array([counts.labels, counts.positives, counts.unknown])
         for predicted, side in enumerate(self._sides):
             side.update(cells[:, :, :, predicted])
+
+    def _against_score(self) -> Floats:
+        """Both sides' log Bayes factors: [prediction, blend, group]."""
         return np.array([side.log_odds_against_score() for side in self._sides])
 
     def fit(self, counts: Counts) -> Calibrated:
-        suspect = np.maximum(self._suspect_scores, suspicion.from_labels(self._against_score(counts))[..., np.newaxis])
+        self._update(counts)
+        suspect = np.maximum(self._suspect_scores, suspicion.from_labels(self._against_score())[..., np.newaxis])
         fits = [side.fit(stray_chances(suspect[..., predicted])) for predicted, side in enumerate(self._sides)]
         unknown = counts.unknown
         joint = Joint.of(fits, unknown[0].sum(axis=-1).reshape(-1, 1))
@@ -68,16 +71,17 @@ class Calibration:
         covariance = np.einsum("rv,rvab->ab", weight, joint.covariance + apart * apart.swapaxes(2, 3))
         return Calibrated(counts, mean.reshape(-1, 2), covariance, weight.sum(axis=0), rate, curve)
 
-    def rate_bounds(self, counts: Counts, level: float) -> Floats:
+    def rate_bounds(self, fit: Calibrated, level: float) -> Floats:
         """The interval of each cell's rate under the most probable blend: [end, group, prediction, band]."""
-        fit = self.fit(counts)
-        variances = [side.rate_variances(curve) for side, curve in zip(self._sides, fit.curve, strict=True)]
-        variance = np.stack(variances, axis=2)[fit.blend]
+        self._update(fit.counts)
+        variances = [side.rate_variance(curve, fit.blend) for side, curve in zip(self._sides, fit.curve, strict=True)]
+        variance = np.stack(variances, axis=1)
         return np.array([beta_quantile(fit.rate[fit.blend], variance, (1 + end * level) / 2) for end in (-1, 1)])
 
     def score_misleads(self, counts: Counts) -> Bools:
         """Whether the labels contradict the score, on either side of the threshold or on both together: [group]."""
-        return suspicion.misled(self._against_score(counts))[0] > 0.5
+        self._update(counts)
+        return suspicion.misled(self._against_score())[0] > 0.5
 
 
 def _normalized(log_weight: Floats, axis: int | None) -> Floats:

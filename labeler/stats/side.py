@@ -120,9 +120,11 @@ class Side:
         """The mean of each cell's rate, [blend, group, band], from the curves' probabilities: [blend, group, curve]."""
         return (self._rate @ curve[..., np.newaxis])[..., 0]
 
-    def rate_variances(self, curve: Floats) -> Floats:
-        square = self._rate**2 + self._rate * (1 - self._rate) / (self._firmness + self._seen[0, ..., np.newaxis] + 1)
-        return np.vecdot(square, curve[:, :, np.newaxis]) - self.rates(curve) ** 2
+    def rate_variance(self, curve: Floats, blend: int) -> Floats:
+        """The variance of each cell's rate under one blend: [group, band]."""
+        rate, worth = self._rate[blend], self._firmness + self._seen[0, blend, ..., np.newaxis]
+        square = rate**2 + rate * (1 - rate) / (worth + 1)
+        return np.vecdot(square, curve[blend, :, np.newaxis]) - self.rates(curve)[blend] ** 2
 
     def log_odds_against_score(self) -> Floats:
         """The log Bayes factor of a curve of each block's own against a score that is about right: [blend, group]."""
