@@ -49,6 +49,11 @@ def public(name):
     return pd.read_csv(SHARED / "pools" / f"{name}.csv", keep_default_na=False)
 
 
+def auditable(pool, score):
+    """An audit refuses a score that puts every row on one side."""
+    return 0 < (public(pool)[score] > 0.5).mean() < 1
+
+
 def real(pool, score, metric, **options):
     plan = Plan(score=score, metric=metric, **{"group": "group", "reference": REFERENCES.get(pool)} | options)
     return Case(f"{pool} {score} {metric}", public(pool), plan)
@@ -64,8 +69,7 @@ def other():
     unseen = product(("compas-sex", "compasv-race", "german-age", "ricci-race"), ("lr", "mlp"), ("accuracy", "tpr"))
     seen = product(("adult-race", "adult-sex", "bank-age", "compas-race"), ["mlp"], ("tpr", "fpr"))
     text = product(["gap-pronouns"], ["score"], ("accuracy", "tpr", "fpr"))
-    cases = [real(*case) for case in (*unseen, *seen, *text)]
-    return [case for case in cases if case.pool[case.plan.score].max() > 0.5]  # an audit refuses any other
+    return [real(*case) for case in (*unseen, *seen, *text) if auditable(*case[:2])]
 
 
 def misleading():

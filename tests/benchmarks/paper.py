@@ -12,7 +12,7 @@ from labeler.stats.density import density
 from labeler.stats.metrics import METRICS, Confusion
 from labeler.stats.paper import Bins, paper_bb, paper_bc
 from labeler.stats.replay import ending, gaps_of, paper_intervals, replay, true_gaps
-from tests.benchmarks.cases import MODELS, REFERENCES, public, real
+from tests.benchmarks.cases import MODELS, REFERENCES, auditable, real
 from tests.benchmarks.runs import each, reseeded
 
 IMAGES = Path(__file__).resolve().parents[2] / "docs" / "images"
@@ -117,7 +117,7 @@ def poster():
 
 def errors():
     cases = [(pool, model, metric) for pool in REFERENCES for model in MODELS for metric in ("accuracy", "tpr")]
-    cases = [case for case in cases if 0 < (public(case[0])[case[1]] > 0.5).mean() < 1]  # an audit refuses any other
+    cases = [case for case in cases if auditable(*case[:2])]
     table = _errors(cases, 10, ("no labels", "paper-bb", "paper-bc", "fairlabel"))
     print("| metric | pool | no labels |", " | ".join(map(str, SIZES)), "|\n" + "|---" * (3 + len(SIZES)) + "|")
     for (metric, pool), rows in table.groupby(["metric", "pool"]):
