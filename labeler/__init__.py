@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from labeler.estimation import estimate
     from labeler.plan import Plan
     from labeler.simulation import simulate
-    from labeler.status import Status
+    from labeler.views import Status
 
 __all__ = [
     "Audit",
@@ -24,7 +24,7 @@ __all__ = [
     "simulate",
 ]
 
-_HOMES = {"Audit": "audit", "Plan": "plan", "Status": "status", "estimate": "estimation", "simulate": "simulation"}
+_HOMES = {"Audit": "audit", "Plan": "plan", "Status": "views", "estimate": "estimation", "simulate": "simulation"}
 
 
 def __getattr__(name: str) -> Any:

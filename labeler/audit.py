@@ -11,16 +11,17 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
-from labeler import files, state
 from labeler.errors import InputError, RowsLeased
-from labeler.harmless import listing, quoted
-from labeler.items import Imported, Item, Opinion, Why
+from labeler.labeling.items import Imported, Item, Opinion, Why
+from labeler.labeling.serving import Serving
+from labeler.labeling.state import State, fill
 from labeler.plan import AMENDABLE, Plan
-from labeler.quality import own_pace, team_of, team_pace
-from labeler.serving import Serving
-from labeler.state import State
-from labeler.status import Forecast, Progress, Status
-from labeler.summary import cost_of, progress_of, summarize
+from labeler.printable import listing, quoted
+from labeler.results.quality import own_pace, team_of, team_pace
+from labeler.results.status import Forecast, Progress
+from labeler.results.summary import cost_of, progress_of, summarize
+from labeler.tables import files
+from labeler.views import Status
 from store import Event, Kind, Lease
 
 if TYPE_CHECKING:
@@ -56,14 +57,14 @@ class Audit:
         on_progress: Callable[[float], None] = lambda share: None,
     ) -> Self:
         """Make a new audit file from a pool: a path or a DataFrame. An existing file is never overwritten."""
-        from labeler.pool import read_pool
+        from labeler.pool.read import read_pool
 
         path = Path(path).expanduser()
         if os.path.lexists(path):
             raise files.already_exists(path)
         read = read_pool(pool, plan, encoding, lambda share: on_progress(share / 3))
         with files.whole_file(path, replace=False) as draft:
-            state.fill(draft, read, guidelines or "", lambda share: on_progress((1 + 2 * share) / 3))
+            fill(draft, read, guidelines or "", lambda share: on_progress((1 + 2 * share) / 3))
         return cls(path)
 
     def close(self) -> None:
@@ -84,19 +85,19 @@ class Audit:
         Raises `RowsLeased` while the rows that it still needs are with others. With `after_stop`, a stopped audit
         still serves the rows that want a second opinion.
         """
-        now = self._state
-        with now.reading():
-            if now.stop_reason() and not after_stop:
+        state = self._state
+        with state.reading():
+            if state.stop_reason() and not after_stop:
                 return None
-        with now.writing():
-            who = now.name(annotator)
-            serving = Serving.of(now.ledger, now.survey, now.leases(), who)
-            if now.stop_reason() is None:
+        with state.writing():
+            who = state.name(annotator)
+            serving = Serving.of(state.ledger, state.survey, state.leases(), who)
+            if state.stop_reason() is None:
                 picks = serving.resumed() or serving.next(1)
             elif not (picks := (serving.resumed() or list(islice(serving.second_opinions(), 1))) * after_stop):
                 return None
-            now.file.leases.put(Lease(pick.row, who, time.time() + LEASE_SECONDS) for pick in picks)
-            items = now.items([pick.row for pick in picks])
+            state.file.leases.put(Lease(pick.row, who, time.time() + LEASE_SECONDS) for pick in picks)
+            items = state.items([pick.row for pick in picks])
         if not items:
             raise RowsLeased("The rows that the audit still needs are leased to others. Try again shortly.")
         self._reasons[who] = picks[0].reason
@@ -117,54 +118,56 @@ class Audit:
         self._answer(Kind.LATER, id, None, annotator, "", live)
 
     def _answer(self, kind: Kind, id: str, label: int | None, annotator: str, note: str, live: bool) -> None:
-        now = self._state
-        with now.writing():
-            who, row = now.name(annotator), now.row_of(id)
-            drawn = now.served()(row) or now.survey.is_next_in_line(row)
-            before = now.ledger.state(row).opinions.get(who)
+        state = self._state
+        with state.writing():
+            who, row = state.name(annotator), state.row_of(id)
+            drawn = state.served()(row) or state.survey.is_next_in_line(row)
+            before = state.ledger.state(row).opinions.get(who)
             if kind != Kind.ANSWER or before is None or (before.label, before.note) != (label, note):
-                now.file.events.add([Event(who, kind, row, label, drawn, "live" if live else "blind", note)])
-            on_row = (lease for lease in now.file.leases.all() if lease.row == row)
-            now.file.leases.drop(lease for lease in on_row if lease.who == who or lease.expires < time.time())
+                state.file.events.add([Event(who, kind, row, label, drawn, "live" if live else "blind", note)])
+            on_row = (lease for lease in state.file.leases.all() if lease.row == row)
+            state.file.leases.drop(lease for lease in on_row if lease.who == who or lease.expires < time.time())
 
     def undo(self, annotator: str) -> Item | None:
         """Take back this person's latest answer, and return its row. None means that there is none left."""
-        now = self._state
-        with now.writing():
-            who = now.name(annotator)
-            own = reversed(now.ledger.by_annotator.get(who, {}).values())
+        state = self._state
+        with state.writing():
+            who = state.name(annotator)
+            own = reversed(state.ledger.by_annotator.get(who, {}).values())
             if (last := next((event for event in own if event.via != "import"), None)) is None:
                 return None
             assert last.row is not None
-            now.file.events.add([Event(who, Kind.UNDO, last.row, undoes=last.number)])
-            leases = now.leases()
-            now.file.leases.end(lease for lease in leases if lease.who == who and not lease.worklist)
+            state.file.events.add([Event(who, Kind.UNDO, last.row, undoes=last.number)])
+            leases = state.leases()
+            state.file.leases.end(lease for lease in leases if lease.who == who and not lease.worklist)
             if last.drawn and last.kind != Kind.DECISION and all(lease.row != last.row for lease in leases):
-                now.file.leases.put([Lease(last.row, who, time.time() + LEASE_SECONDS)])
-            return now.items([last.row])[0]
+                state.file.leases.put([Lease(last.row, who, time.time() + LEASE_SECONDS)])
+            return state.items([last.row])[0]
 
     def release(self, annotator: str, *, worklists: bool = False) -> int:
         """Give back the rows that someone holds, and return their number."""
-        now = self._state
-        with now.writing():
-            who = now.name(annotator)
-            held = [lease for lease in now.leases() if lease.who == who and (worklists or not lease.worklist)]
-            now.file.leases.end(held)
+        state = self._state
+        with state.writing():
+            who = state.name(annotator)
+            held = [lease for lease in state.leases() if lease.who == who and (worklists or not lease.worklist)]
+            state.file.leases.end(held)
             return len(held)
 
     def answers(self, annotator: str, limit: int | None = None) -> list[Opinion]:
         """One person's own answers, latest first."""
-        now = self._state
-        with now.reading():
-            who = now.name(annotator)
-            own = reversed(now.ledger.by_annotator.get(who, {}).values())
-            current = (event for event in own if now.ledger.state(event.row or 0).opinions.get(who) is event)
-            return now.opinions(list(islice(current, limit)))
+        state = self._state
+        with state.reading():
+            who = state.name(annotator)
+            own = reversed(state.ledger.by_annotator.get(who, {}).values())
+            current = (event for event in own if state.ledger.state(event.row or 0).opinions.get(who) is event)
+            return state.opinions(list(islice(current, limit)))
 
     def second_opinions_wanted(self, annotator: str) -> int:
-        now = self._state
-        with now.reading():
-            return len(list(Serving(now.ledger, now.survey, now.leases(), now.name(annotator)).second_opinions()))
+        state = self._state
+        with state.reading():
+            return len(
+                list(Serving(state.ledger, state.survey, state.leases(), state.name(annotator)).second_opinions())
+            )
 
     def pace(self, annotator: str) -> float | None:
         """This person's seconds per answer, lately."""
@@ -172,11 +175,11 @@ class Audit:
             return own_pace(self._state.ledger, self._state.name(annotator))
 
     def why(self, id: str, annotator: str) -> Why:
-        now = self._state
-        with now.reading():
-            row, reason = now.row_of(id), self._reasons.get(now.name(annotator), "resumed")
+        state = self._state
+        with state.reading():
+            row, reason = state.row_of(id), self._reasons.get(state.name(annotator), "resumed")
             return Why(
-                reason, now.group_of(row), bool(now.survey.design.block_of(row) % 2), now.survey.block_share(row)
+                reason, state.group_of(row), bool(state.survey.design.block_of(row) % 2), state.survey.block_share(row)
             )
 
     # Where it stands
@@ -197,15 +200,19 @@ class Audit:
             return self._state.ledger.last_number
 
     def progress(self) -> Progress:
-        now = self._state
-        with now.reading():
-            return progress_of(now.survey, bool(now.ledger.put_off), team_pace(now.ledger))
+        state = self._state
+        with state.reading():
+            return progress_of(state.survey, bool(state.ledger.put_off), team_pace(state.ledger))
 
     def status(self) -> Status:
-        now = self._state
-        with now.reading():
-            team = team_of(now.ledger, now.group_of)
-            return summarize(now.survey, now.ledger.plan, now.groups, now.source, team, list(now.ledger.answered))
+        state = self._state
+        with state.reading():
+            team = team_of(state.ledger, state.group_of)
+            return Status.of(
+                summarize(
+                    state.survey, state.ledger.plan, state.groups, state.source, team, list(state.ledger.answered)
+                )
+            )
 
     def cost(self, width: float) -> Forecast:
         """The labels still needed, were this the target width."""
@@ -214,18 +221,18 @@ class Audit:
 
     def log(self) -> pd.DataFrame:
         """Every event, oldest first."""
-        from labeler.trail import trail
+        from labeler.display.log import log_table
 
         with self._state.reading():
-            return trail(self._state)
+            return log_table(self._state)
 
     # The lead's decisions
 
     def disagreements(self) -> list[list[Opinion]]:
-        """The answers to each row that has both a yes and a no, and no decision. The first of them counts for now."""
-        now = self._state
-        with now.reading():
-            return [now.opinions(now.ledger.state(row).labels) for row in now.ledger.disputed]
+        """The answers to each row that has both a yes and a no, and no decision. The first of them counts for state."""
+        state = self._state
+        with state.reading():
+            return [state.opinions(state.ledger.state(row).labels) for row in state.ledger.disputed]
 
     def decide(self, id: str, label: bool | None, lead: str) -> None:
         """Settle a row over its annotators' answers. None is cannot tell."""
@@ -235,12 +242,12 @@ class Audit:
         """Change the `width`, `tolerance` or `budget`. 0 turns one off."""
         if not changes or changes.keys() - AMENDABLE:
             raise InputError("Name what to amend: --width, --tolerance or --budget. Nothing else can change.")
-        now = self._state
-        with now.writing():
-            old = now.ledger.plan
+        state = self._state
+        with state.writing():
+            old = state.ledger.plan
             new = replace(old, **{name: value if name == "width" else value or None for name, value in changes.items()})  # type: ignore[arg-type]
             changed = {name: getattr(new, name) for name in changes if getattr(new, name) != getattr(old, name)}
-            now.file.events.add([Event(now.name(lead), Kind.AMEND, note=json.dumps(changed))] if changed else [])
+            state.file.events.add([Event(state.name(lead), Kind.AMEND, note=json.dumps(changed))] if changed else [])
 
     def withdraw(self, annotator: str, lead: str) -> None:
         """Stop counting all of one person's answers. They stay in the file."""
@@ -250,14 +257,14 @@ class Audit:
         self._count(Kind.RESTORE, annotator, lead)
 
     def _count(self, kind: Kind, annotator: str, lead: str) -> None:
-        now = self._state
-        with now.writing():
-            who, known = now.name(annotator), now.ledger.by_annotator
+        state = self._state
+        with state.writing():
+            who, known = state.name(annotator), state.ledger.by_annotator
             if who not in known:
                 raise InputError(f"{quoted(who)} has no answers here. The annotators are: {listing(known) or 'none'}.")
-            if (who in now.ledger.withdrawn) != (kind == Kind.WITHDRAW):
-                now.file.events.add([Event(now.name(lead), kind, note=who)])
-                now.file.leases.end(lease for lease in now.leases() if lease.who == who)
+            if (who in state.ledger.withdrawn) != (kind == Kind.WITHDRAW):
+                state.file.events.add([Event(state.name(lead), kind, note=who)])
+                state.file.leases.end(lease for lease in state.leases() if lease.who == who)
 
     # Files in and out
 
@@ -265,26 +272,26 @@ class Audit:
         self, out: str | Path | None = None, rows: Literal["labeled", "all", "answers"] = "labeled"
     ) -> pd.DataFrame:
         """The labeled rows, all rows, or every annotator's answers. With `out`, also write them, by its extension."""
-        from labeler import export
+        from labeler.exchange import export
 
         return export.export(self._state, self.path, out, rows)
 
     def report(self, out: str | Path, *, examples: int = 0) -> None:
         """Write the HTML report. It holds no row's text, unless `examples` asks for that many labeled rows."""
-        from labeler.export import check_target
+        from labeler.exchange.export import check_target
         from labeler.report import render
 
-        now = self._state
-        target = check_target(now, self.path, out, (".html", ".htm"))
-        with now.reading():
-            counted = (now.ledger.state(row).counted for row in islice(now.ledger.answered, examples))
-            status, shown = self.status(), now.opinions([event for event in counted if event])
+        state = self._state
+        target = check_target(state, self.path, out, (".html", ".htm"))
+        with state.reading():
+            counted = (state.ledger.state(row).counted for row in islice(state.ledger.answered, examples))
+            status, shown = self.status(), state.opinions([event for event in counted if event])
         with files.whole_file(target) as draft:
             draft.write_text(render(status, shown), encoding="utf-8")
 
     def worklist(self, out: str | Path, annotator: str, count: int = 50) -> int:
         """Lease the next rows to someone without a terminal, write them as CSV or xlsx, and return their number."""
-        from labeler.worklist import write_worklist
+        from labeler.exchange.worklist import write_worklist
 
         return write_worklist(self._state, self.path, out, annotator, count)
 
@@ -301,7 +308,7 @@ class Audit:
 
         Rows that the audit did not pick are known rows, unless `random` says that they are a random sample.
         """
-        from labeler.imports import import_labels
+        from labeler.exchange.imports import import_labels
 
         return import_labels(self._state, source, annotator, label, random, encoding)
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from labeler.plan import Plan
-from labeler.pool import read_pool
+from labeler.pool.goal import goal_of
+from labeler.pool.read import read_pool
+from labeler.results.summary import summarize
+from labeler.results.team import Team
 from labeler.stats.survey import Answer, Survey
-from labeler.status import Status
-from labeler.summary import goal_of, summarize
 from labeler.tables.read import Tabular
-from labeler.team import Team
+from labeler.views import Status
 
 
 def estimate(pool: Tabular, plan: Plan, label: str, *, encoding: str | None = None) -> Status:
@@ -20,4 +21,4 @@ def estimate(pool: Tabular, plan: Plan, label: str, *, encoding: str | None = No
     survey = Survey(read.design(), goal_of(read.plan, read.groups.names))
     rows = survey.design.order[np.isfinite(labels[survey.design.order])]
     survey.record_all(rows, np.where(labels[rows], Answer.YES, Answer.NO))
-    return summarize(survey, read.plan, read.groups.names, read.source, Team(), rows.tolist())
+    return Status.of(summarize(survey, read.plan, read.groups.names, read.source, Team(), rows.tolist()))

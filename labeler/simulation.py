@@ -9,9 +9,12 @@ from typing import Any
 
 from scipy.special import expit
 
+from labeler.display.json_values import plain
 from labeler.errors import InputError
 from labeler.plan import METHODS, Plan
-from labeler.pool import read_pool
+from labeler.pool.goal import goal_of
+from labeler.pool.read import read_pool
+from labeler.results.summary import finite
 from labeler.stats.arrays import Bools
 from labeler.stats.chances import log_odds
 from labeler.stats.design import Design, shuffled
@@ -19,8 +22,6 @@ from labeler.stats.goal import Goal
 from labeler.stats.intervals import Interval
 from labeler.stats.paper import Bins
 from labeler.stats.replay import Ending, ending, replay, replay_paper, true_gaps
-from labeler.status_json import plain
-from labeler.summary import finite, goal_of
 from labeler.tables.read import Tabular
 
 

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from labeler import Plan
-from labeler.pool import read_pool
+from labeler.pool.goal import goal_of
+from labeler.pool.read import read_pool
 from labeler.stats.survey import Survey
-from labeler.summary import goal_of
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

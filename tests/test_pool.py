@@ -3,7 +3,7 @@ import pytest
 from scipy.special import logit
 
 from labeler import InputError, Plan, estimate
-from labeler.pool import read_pool
+from labeler.pool.read import read_pool
 from tests.pools import partly_labeled, synthetic_pool
 
 

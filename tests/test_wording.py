@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from labeler import wording
+from labeler.display import wording
 from labeler.stats.intervals import Interval
 
 

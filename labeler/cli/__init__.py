@@ -25,7 +25,7 @@ from labeler.cli import (
     worklist,
 )
 from labeler.errors import FairlabelError
-from labeler.harmless import harmless
+from labeler.printable import printable
 
 _SECTIONS: dict[str, list[click.Command]] = {
     "Run an audit": [demo.demo, init.init, label.label, watch.watch, status.status, report.report, export.export],
@@ -81,5 +81,5 @@ def main() -> None:
 
 
 def _fail(message: str, code: int) -> None:
-    click.echo(f"Error: {harmless(message)}", err=True)
+    click.echo(f"Error: {printable(message)}", err=True)
     sys.exit(code)

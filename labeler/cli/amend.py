@@ -18,7 +18,7 @@ def amend(audit: Path, name: str, **options: Any) -> None:
     """
     from labeler.audit import Audit
     from labeler.cli.output import say
-    from labeler.wording import rule_sentence, state_sentence
+    from labeler.display.wording import rule_sentence, state_sentence
 
     with Audit.open(audit) as opened:
         opened.amend(name, **given(options))

@@ -19,8 +19,8 @@ def demo(pool: str, auto: bool, keep: Path | None, write_pool: Path | None, name
 
     from labeler.audit import Audit
     from labeler.estimation import estimate
-    from labeler.files import whole_file
     from labeler.plan import Plan
+    from labeler.tables.files import whole_file
     from labeler.tables.write import write_csv
     from labeler.tui.demo_app import DemoApp
 

@@ -19,7 +19,7 @@ def export(audit: Path, out: Path, rows: Literal["labeled", "all", "answers"]) -
     """Write the labels as .csv, .jsonl, .parquet or .xlsx."""
     from labeler.audit import Audit
     from labeler.cli.output import say
-    from labeler.units import counted
+    from labeler.display.units import counted
 
     with Audit.open(audit) as opened:
         written = opened.export(out, rows)

@@ -21,8 +21,8 @@ def import_(audit: Path, file: Path, name: str | None, label: str, random: bool,
     """
     from labeler.audit import Audit
     from labeler.cli.output import say
-    from labeler.units import counted
-    from labeler.wording import state_sentence
+    from labeler.display.units import counted
+    from labeler.display.wording import state_sentence
 
     with Audit.open(audit) as opened:
         taken = opened.import_labels(file, name, label=label, random=random, encoding=encoding)

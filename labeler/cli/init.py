@@ -18,10 +18,10 @@ def init(audit: Path, pool: Path, guidelines: Path | None, encoding: str | None,
 
     POOL is a CSV, TSV, xlsx, Parquet or JSON Lines file. AUDIT is the new file, which holds everything from then on.
     """
-    from labeler import sheets, wording
     from labeler.audit import Audit
     from labeler.cli.output import command, progress_bar, say, show
-    from labeler.units import counted, target_points
+    from labeler.display import tables, wording
+    from labeler.display.units import counted, target_points
 
     plan, text = plan_from(options, pool, encoding), _read(guidelines) if guidelines else None
     with progress_bar("Reading the pool") as report:
@@ -39,7 +39,7 @@ def init(audit: Path, pool: Path, guidelines: Path | None, encoding: str | None,
         ]
         for name, cost in costs.items()
     ]
-    show(sheets.plan(status), sheets.Sheet("What it should cost", [], rows))
+    show(tables.plan(status), tables.TextTable("What it should cost", [], rows))
     say("", *wording.cautions(status), *(wording.gap_sentence(gap, plan) for gap in status.gaps if gap.undefined))
     if not plan.show:
         found = "the free-text columns" if status.plan.show else "only ids, since no column holds free text"

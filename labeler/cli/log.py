@@ -12,7 +12,7 @@ def log(audit: Path, as_json: bool) -> None:
     """List every label, change and amendment, with who and when."""
     from labeler.audit import Audit
     from labeler.cli.output import show_json
-    from labeler.harmless import one_line
+    from labeler.printable import one_line
 
     with Audit.open(audit) as opened:
         events = opened.log().to_dict("records")

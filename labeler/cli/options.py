@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from labeler.errors import InputError
-from labeler.harmless import listing
 from labeler.plan import Plan
+from labeler.printable import listing
 
 Command = Callable[..., Any]
 PATH = click.Path(path_type=Path, readable=False)
@@ -63,7 +63,7 @@ def plan_from(options: dict[str, Any], pool: Path, encoding: str | None) -> Plan
     """Without --score or --group, the error lists the pool's columns and suggests a command."""
     options = given(options)
     if missing := [name for name in ("score", "group") if name not in options]:
-        from labeler.suggestion import suggest
+        from labeler.pool.suggestion import suggest
         from labeler.tables.read import read_table
 
         table = read_table(pool, encoding)

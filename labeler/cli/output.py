@@ -12,11 +12,11 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.text import Text
 
-from labeler import sheets, wording
-from labeler.harmless import harmless
-from labeler.sheets import Sheet
-from labeler.status import Status
-from labeler.terminal import tables
+from labeler.display import tables, wording
+from labeler.display.tables import TextTable
+from labeler.display.terminal import rich_tables
+from labeler.printable import printable
+from labeler.results.status import Status
 
 
 def _console() -> Console:
@@ -26,13 +26,13 @@ def _console() -> Console:
 
 def say(*lines: str) -> None:
     for line in lines:
-        _console().print(Text(harmless(line)))
+        _console().print(Text(printable(line)))
 
 
-def show(*shown: Sheet) -> None:
+def show(*shown: TextTable) -> None:
     console = _console()
     with console.capture() as captured:
-        console.print(tables(*shown))
+        console.print(rich_tables(*shown))
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
@@ -45,15 +45,15 @@ def show_status(status: Status, everything: bool) -> None:
     say(wording.finding(status), wording.state_sentence(status), *notes, *wording.cautions(status), "")
     if status.plan.tolerance is not None and len(status.gaps) > 1:
         say(*(wording.verdict_sentence(gap, status.plan) for gap in status.gaps), "")
-    shown = [sheets.gaps(status), sheets.scopes(status), sheets.rates(status), sheets.helpers(status)]
+    shown = [tables.gaps(status), tables.scopes(status), tables.rates(status), tables.helpers(status)]
     if everything:
         shown += [
-            sheets.scopes(status, planned=False),
-            sheets.allocation(status),
-            sheets.annotators(status),
-            sheets.plan(status),
+            tables.scopes(status, planned=False),
+            tables.allocation(status),
+            tables.annotators(status),
+            tables.plan(status),
         ]
-    show(*shown, sheets.agreement(status), sheets.amendments(status))
+    show(*shown, tables.agreement(status), tables.amendments(status))
 
 
 def command(name: str, audit: Path, *more: str) -> str:

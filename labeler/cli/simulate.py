@@ -57,10 +57,10 @@ def simulate(
 
 def _show(done: "Simulation") -> None:
     from labeler.cli.output import say, show
-    from labeler.harmless import one_line
-    from labeler.sheets import Sheet
+    from labeler.display.tables import TextTable
+    from labeler.display.units import counted, gap_span, signed
+    from labeler.printable import one_line
     from labeler.stats.intervals import Interval
-    from labeler.units import counted, gap_span, signed
 
     labels, reasons = [run.labels for run in done.runs], [run.stop_reason for run in done.runs]
     say(
@@ -77,4 +77,4 @@ def _show(done: "Simulation") -> None:
         held = f"{fmean(gap.holds for gap in gaps):.0%}"
         rows.append([one_line(gaps[0].group), gaps[0].metric, signed(gaps[0].truth), gap_span(average), held])
     title = f"Gaps to {one_line(done.plan.reference or '')}, in points"
-    show(Sheet(title, ["Group", "Metric", "True gap", "Average result", "Held"], rows))
+    show(TextTable(title, ["Group", "Metric", "True gap", "Average result", "Held"], rows))

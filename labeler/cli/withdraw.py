@@ -13,7 +13,7 @@ def withdraw(audit: Path, annotator: str, name: str) -> None:
     """Stop counting one person's labels. They stay in the file."""
     from labeler.audit import Audit
     from labeler.cli.output import command, say
-    from labeler.wording import state_sentence
+    from labeler.display.wording import state_sentence
 
     with Audit.open(audit) as opened:
         opened.withdraw(annotator, name)
@@ -28,7 +28,7 @@ def restore(audit: Path, annotator: str, name: str) -> None:
     """Count a withdrawn person's labels again."""
     from labeler.audit import Audit
     from labeler.cli.output import say
-    from labeler.wording import state_sentence
+    from labeler.display.wording import state_sentence
 
     with Audit.open(audit) as opened:
         opened.restore(annotator, name)

@@ -14,7 +14,7 @@ def worklist(audit: Path, out: Path, name: str, count: int) -> None:
     """Write the next rows as a blind .csv or .xlsx sheet."""
     from labeler.audit import Audit
     from labeler.cli.output import command, say
-    from labeler.units import counted
+    from labeler.display.units import counted
 
     with Audit.open(audit) as opened:
         rows = opened.worklist(out, name, count)

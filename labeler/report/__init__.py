@@ -6,10 +6,10 @@ from importlib.metadata import version
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from labeler import sheets, units, wording
-from labeler.harmless import harmless
-from labeler.items import Opinion
-from labeler.status import Status
+from labeler.display import tables, units, wording
+from labeler.labeling.items import Opinion
+from labeler.printable import printable
+from labeler.results.status import Status
 
 _TEMPLATES = Environment(
     loader=PackageLoader("labeler.report", "."),
@@ -18,7 +18,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(sheets=sheets, units=units, wording=wording, harmless=harmless)
+_TEMPLATES.globals.update(tables=tables, units=units, wording=wording, printable=printable)
 
 
 def render(status: Status, examples: Sequence[Opinion] = ()) -> str:

@@ -10,12 +10,12 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from labeler import charts
-from labeler.charts import Chart, Mark
+from labeler.display import charts
+from labeler.display.charts import Chart, Mark
 from labeler.errors import InputError
-from labeler.harmless import one_line
+from labeler.printable import one_line
+from labeler.results.status import Status
 from labeler.stats.metrics import METRICS
-from labeler.status import Status
 
 KINDS = ("gaps", "history", "densities", "calibration")
 MOST_PANELS = 12

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from labeler import limits
 from labeler.errors import InputError
+from labeler.tables import limits
 from labeler.tables.header import TOP, below_header, find_header
 
 _SEPARATORS = ",;\t|"

@@ -13,9 +13,9 @@ import pandas as pd
 from pyarrow import ArrowException
 from python_calamine import CalamineError
 
-from labeler import limits
 from labeler.errors import InputError
-from labeler.harmless import listing, one_line
+from labeler.printable import listing, one_line
+from labeler.tables import limits
 from labeler.tables.formats import READERS, Request, from_frame
 from labeler.tables.header import is_blank
 from labeler.tables.table import Table, as_text

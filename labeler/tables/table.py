@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from labeler.errors import InputError
-from labeler.harmless import listing, quoted
+from labeler.printable import listing, quoted
 from labeler.stats.arrays import Bools
 
 # The kinds of column that get their type back in an export, by what pandas infers. Any other is text.

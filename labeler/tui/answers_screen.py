@@ -10,11 +10,11 @@ from textual.screen import Screen
 from textual.widgets import DataTable, Footer, Static
 
 from labeler.audit import Audit
+from labeler.display.wording import answer_word
 from labeler.errors import FairlabelError
-from labeler.harmless import harmless, one_line
-from labeler.items import Opinion
+from labeler.labeling.items import Opinion
+from labeler.printable import one_line, printable
 from labeler.tui.row_view import RowView
-from labeler.wording import answer_word
 
 
 class AnswersScreen(Screen[None]):
@@ -61,7 +61,7 @@ class AnswersScreen(Screen[None]):
             else:
                 self._audit.label(id, label, self._who, live=self._live)
         except FairlabelError as error:
-            message.update(harmless(str(error)))
+            message.update(printable(str(error)))
         else:
             table.update_cell_at(Coordinate(table.cursor_row, 0), answer_word(label))
             message.update(f"Saved: row {one_line(id, 40)} is {answer_word(label)}.")

@@ -5,7 +5,7 @@ import plotext
 from rich.text import Text
 from textual.widget import Widget
 
-from labeler.charts import Chart, Mark
+from labeler.display.charts import Chart, Mark
 
 _COLORS = {"bc": "cyan", "bb": "magenta", "observed": "green", "target": "red", "guide": "white"}
 # An area, a line and dots; then a rule that is upright and one that is level.

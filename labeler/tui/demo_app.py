@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from labeler.audit import Audit
-from labeler.harmless import one_line
+from labeler.display.units import counted, gap_span, signed
+from labeler.display.wording import finding
+from labeler.printable import one_line
 from labeler.tui.label_app import LabelApp
-from labeler.units import counted, gap_span, signed
-from labeler.wording import finding
 
 AUTO_SECONDS = 0.25
 

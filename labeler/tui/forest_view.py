@@ -7,12 +7,12 @@ from rich.text import Text
 from textual.geometry import Size
 from textual.widget import Widget
 
-from labeler.charts import forest_limits
-from labeler.harmless import one_line
+from labeler.display.charts import forest_limits
+from labeler.display.units import gap_span, target_points
+from labeler.printable import one_line
+from labeler.results.status import Gap, Status
 from labeler.stats.intervals import Interval
-from labeler.status import Gap, Status
 from labeler.tui.chart_view import round_ticks
-from labeler.units import gap_span, target_points
 
 # Up to this many gaps, each also gets a line for BB.
 _ROOM_FOR_BB = 2

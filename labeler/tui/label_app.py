@@ -5,12 +5,12 @@ import shlex
 from contextlib import suppress
 
 from labeler.audit import Audit
+from labeler.display.units import counted
+from labeler.display.wording import STOPS
 from labeler.errors import FairlabelError
-from labeler.harmless import harmless
+from labeler.printable import printable
 from labeler.tui.base import AuditApp
 from labeler.tui.label_screen import LabelScreen
-from labeler.units import counted
-from labeler.wording import STOPS
 
 
 class LabelApp(AuditApp):
@@ -33,7 +33,7 @@ class LabelApp(AuditApp):
     def parting_words(self) -> str:
         progress = self.audit.progress()
         state = "It has stopped." if progress.stop_reason else "Run the same command to go on."
-        return harmless(f"{self.audit.path} holds {counted(progress.labels, 'label')}. {state}")
+        return printable(f"{self.audit.path} holds {counted(progress.labels, 'label')}. {state}")
 
     async def action_quit(self) -> None:
         async with self.labeling.turn:  # an answer on its way is saved first

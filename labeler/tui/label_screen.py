@@ -15,13 +15,13 @@ from textual.widgets import Footer, Static
 
 from labeler.audit import LEASE_SECONDS, Audit
 from labeler.errors import FairlabelError, NotSaved
-from labeler.harmless import harmless, one_line
-from labeler.items import Item
+from labeler.labeling.items import Item
+from labeler.printable import one_line, printable
 from labeler.tui.answers_screen import AnswersScreen
 from labeler.tui.key_guard import KeyGuard
+from labeler.tui.label_texts import LabelTexts
 from labeler.tui.note_screen import NoteScreen
 from labeler.tui.row_view import RowView
-from labeler.tui.sitting import Sitting
 from labeler.tui.text_screen import guidelines_screen, help_screen
 
 POLL_SECONDS = 0.5
@@ -54,7 +54,7 @@ class LabelScreen(Screen[None]):
     def __init__(self, audit: Audit, who: str, live: bool, stop_words: Callable[[], str]) -> None:
         super().__init__(classes="live" if live else "blind")
         self._audit, self._who, self._live = audit, who, live
-        self._sitting = Sitting(audit, who, live, stop_words)
+        self._texts = LabelTexts(audit, who, live, stop_words)
         self.item: Item | None = None
         self.turn = asyncio.Lock()  # one thing is done to the audit at a time, in the order asked
         self._guard = KeyGuard()
@@ -141,7 +141,7 @@ class LabelScreen(Screen[None]):
 
     def action_second_opinions(self) -> None:
         if self.item is None:
-            self._sitting.after_stop = True
+            self._texts.after_stop = True
             self._do(self._advance)
 
     def _save(self, write: Callable[[], None], said: str) -> None:
@@ -174,14 +174,14 @@ class LabelScreen(Screen[None]):
         if self.item is None:
             await self._advance(None)
         elif await asyncio.to_thread(self._audit.revision) != self._revision:
-            self._show_standing(await asyncio.to_thread(self._sitting.lines))
+            self._show_standing(await asyncio.to_thread(self._texts.lines))
         elif now - self._leased_at > LEASE_SECONDS / 4 and now - self._active_at < LEASE_SECONDS:
             self._leased_at = now
-            await asyncio.to_thread(self._sitting.next)
+            await asyncio.to_thread(self._texts.next)
 
     async def _advance(self, said: str | None = "") -> None:
         """Show what comes next. `said` replaces the message, unless it is None."""
-        found, standing = await asyncio.to_thread(lambda: (self._sitting.next(), self._sitting.lines()))
+        found, standing = await asyncio.to_thread(lambda: (self._texts.next(), self._texts.lines()))
         self.item, self._leased_at = found if isinstance(found, Item) else None, time.monotonic()
         self._guard.close()
         with self.app.batch_update():
@@ -213,6 +213,6 @@ class LabelScreen(Screen[None]):
 
     def _set(self, name: str, text: str, layout: bool = False) -> Static:
         line = self.query_one(f"#{name}", Static)
-        if line.content != (text := harmless(text)):
+        if line.content != (text := printable(text)):
             line.update(text, layout=layout or name == "message")
         return line

@@ -4,12 +4,12 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
-from labeler import charts
-from labeler.items import Why
-from labeler.status import Status
+from labeler.display import charts
+from labeler.display.units import gap_span, percent, signed
+from labeler.display.wording import why_sentence
+from labeler.labeling.items import Why
+from labeler.results.status import Status
 from labeler.tui.chart_view import ChartView
-from labeler.units import gap_span, percent, signed
-from labeler.wording import why_sentence
 
 
 class LivePanel(Vertical):

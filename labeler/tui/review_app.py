@@ -10,15 +10,15 @@ from textual.events import Key
 from textual.widgets import Footer, Static
 
 from labeler.audit import Audit
+from labeler.display.units import counted
+from labeler.display.wording import answer_word
 from labeler.errors import FairlabelError
-from labeler.harmless import harmless, one_line
-from labeler.items import Item
+from labeler.labeling.items import Item
+from labeler.printable import one_line, printable
 from labeler.tui.base import AuditApp
 from labeler.tui.key_guard import KeyGuard
 from labeler.tui.row_view import RowView
 from labeler.tui.text_screen import guidelines_screen
-from labeler.units import counted
-from labeler.wording import answer_word
 
 
 class ReviewApp(AuditApp):
@@ -71,7 +71,7 @@ class ReviewApp(AuditApp):
         try:
             write()
         except FairlabelError as error:
-            self.query_one("#message", Static).update(harmless(str(error)))
+            self.query_one("#message", Static).update(printable(str(error)))
             self._guard.drawn()
             return False
         self._show()
@@ -94,5 +94,5 @@ class ReviewApp(AuditApp):
             ("question", question),
             ("message", said),
         ):
-            self.query_one(f"#{name}", Static).update(harmless(text))
+            self.query_one(f"#{name}", Static).update(printable(text))
         self.call_after_refresh(self._guard.drawn)

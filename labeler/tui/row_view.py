@@ -8,8 +8,8 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from labeler.harmless import harmless, one_line
-from labeler.items import Item
+from labeler.labeling.items import Item
+from labeler.printable import one_line, printable
 
 # Laying out more of a cell than this would make the annotator wait, so the rest is one key away.
 _FIRST_CHARACTERS = 10_000
@@ -29,7 +29,7 @@ class RowView(VerticalScroll):
 
     def say(self, title: str, text: str) -> None:
         self._item = None
-        self._fill(title, Content(harmless(text)))
+        self._fill(title, Content(printable(text)))
 
     def action_more(self) -> None:
         if self._item is not None:
@@ -46,13 +46,13 @@ class RowView(VerticalScroll):
 
 def _content(item: Item, limit: int | None) -> Content:
     if not item.fields:
-        return Content(f"This audit shows no columns. Look the row up by its id: {harmless(item.id)}")
+        return Content(f"This audit shows no columns. Look the row up by its id: {printable(item.id)}")
     brief = all(len(text) <= 40 for text in item.fields.values())
     parts = []
     for name, text in item.fields.items():
         rest = f"\n… press m for {len(text) - limit:,} more characters" if limit and len(text) > limit else ""
         heading = "" if len(item.fields) == 1 and not brief else one_line(name) + (": " if brief else "\n")
         parts.append(
-            Content.assemble((heading, "bold $text-accent"), harmless(text[:limit]).expandtabs(4), (rest, "bold"))
+            Content.assemble((heading, "bold $text-accent"), printable(text[:limit]).expandtabs(4), (rest, "bold"))
         )
     return Content("\n" if brief else "\n\n").join(parts)

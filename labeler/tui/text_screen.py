@@ -9,7 +9,7 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from labeler.harmless import harmless
+from labeler.printable import printable
 
 _KEY_NAMES = {"question_mark": "?", "u,backspace": "u"}
 
@@ -19,7 +19,7 @@ class TextScreen(ModalScreen[None]):
 
     def __init__(self, title: str, text: str) -> None:
         super().__init__()
-        self._heading, self._text = title, harmless(text)
+        self._heading, self._text = title, printable(text)
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="page") as page:

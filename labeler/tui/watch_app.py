@@ -7,12 +7,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Footer, Static, TabbedContent
 
-from labeler import wording
 from labeler.audit import Audit
+from labeler.display import wording
 from labeler.errors import FairlabelError
-from labeler.harmless import harmless
+from labeler.printable import printable
+from labeler.results.status import Gap, Status
 from labeler.stats.metrics import METRICS
-from labeler.status import Gap, Status
 from labeler.tui.base import AuditApp
 from labeler.tui.text_screen import help_screen
 from labeler.tui.watch_tabs import TABS, WatchTab
@@ -71,7 +71,7 @@ class WatchApp(AuditApp):
                     self._show()
             except FairlabelError as error:
                 self._revision = -1
-                self._state.update(harmless(str(error)))
+                self._state.update(printable(str(error)))
 
     def on_tabbed_content_tab_activated(self) -> None:
         self._show()

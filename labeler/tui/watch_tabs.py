@@ -6,11 +6,11 @@ from textual.app import ComposeResult
 from textual.containers import Grid, Horizontal
 from textual.widgets import Static, TabPane
 
-from labeler import charts, sheets, wording
-from labeler.harmless import one_line
+from labeler.display import charts, tables, wording
+from labeler.display.terminal import rich_tables
+from labeler.printable import one_line
+from labeler.results.status import Gap, Status
 from labeler.stats.metrics import METRICS
-from labeler.status import Gap, Status
-from labeler.terminal import tables
 from labeler.tui.chart_view import ChartView
 from labeler.tui.forest_view import ForestView
 
@@ -116,7 +116,7 @@ class Rates(WatchTab):
 
     def show(self, status: Status, chosen: Gap) -> None:
         self.query_one(Static).update(
-            tables(sheets.rates(status), sheets.scopes(status), sheets.scopes(status, planned=False))
+            rich_tables(tables.rates(status), tables.scopes(status), tables.scopes(status, planned=False))
         )
 
 
@@ -125,7 +125,9 @@ class Labels(WatchTab):
 
     def show(self, status: Status, chosen: Gap) -> None:
         self.query_one(Static).update(
-            tables(sheets.allocation(status), sheets.helpers(status), sheets.plan(status), sheets.amendments(status))
+            rich_tables(
+                tables.allocation(status), tables.helpers(status), tables.plan(status), tables.amendments(status)
+            )
         )
 
 
@@ -133,7 +135,7 @@ class Team(WatchTab):
     TITLE = "Team"
 
     def show(self, status: Status, chosen: Gap) -> None:
-        shown = tables(sheets.annotators(status), sheets.agreement(status))
+        shown = rich_tables(tables.annotators(status), tables.agreement(status))
         self.query_one(Static).update(shown if status.team.annotators else "Nobody has labeled yet.")
 
 

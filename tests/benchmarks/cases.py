@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from labeler import Plan
-from labeler.pool import read_pool
-from labeler.summary import goal_of
+from labeler.pool.goal import goal_of
+from labeler.pool.read import read_pool
 from tests.benchmarks.misleading import KINDS, misleading_pool
 from tests.pools import SHARED, synthetic_pool
 

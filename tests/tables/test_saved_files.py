@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from labeler import InputError, Plan, estimate, limits
-from labeler.pool import read_pool
+from labeler import InputError, Plan, estimate
+from labeler.pool.read import read_pool
+from labeler.tables import limits
 from tests.pools import HOSTILE, partly_labeled, synthetic_pool
 
 PLAN = Plan(score="score", group="group", id="id")

@@ -10,19 +10,19 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any
 
 from labeler.errors import AuditFileError, InputError, NotSaved
-from labeler.harmless import quoted
-from labeler.items import Item, Opinion
-from labeler.ledger import Ledger
+from labeler.labeling.items import Item, Opinion
+from labeler.labeling.ledger import Ledger
+from labeler.labeling.serving import in_overlap
 from labeler.plan import Plan
-from labeler.serving import in_overlap
+from labeler.pool.goal import goal_of
+from labeler.pool.source import Source
+from labeler.printable import quoted
 from labeler.stats.design import Design
 from labeler.stats.survey import Survey
-from labeler.status import Source
-from labeler.summary import goal_of
 from store import AuditFile, Event, Lease, Unreadable, Unwritable, timestamp
 
 if TYPE_CHECKING:
-    from labeler.pool import Pool
+    from labeler.pool.read import Pool
 
 _CELLS_PER_BATCH = 200_000
 

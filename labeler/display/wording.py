@@ -1,12 +1,12 @@
 """A `Status` in sentences. Every name in them is harmless, and on one line."""
 
-from labeler.harmless import one_line, quoted
-from labeler.items import Why
+from labeler.display.units import counted, duration, percent, points, signed, target_points
+from labeler.labeling.items import Why
 from labeler.plan import Plan
+from labeler.printable import one_line, quoted
+from labeler.results.status import Forecast, Gap, Status
 from labeler.stats.intervals import Interval
 from labeler.stats.metrics import METRICS
-from labeler.status import Forecast, Gap, Status
-from labeler.units import counted, duration, percent, points, signed, target_points
 
 SCOPES = {"pool": "in this pool", "population": "in the population that this pool was drawn from"}
 # A group with fewer rows than this gets a caution.

@@ -5,12 +5,12 @@ import re
 import numpy as np
 
 from labeler.errors import InputError
-from labeler.items import Imported
-from labeler.state import State
+from labeler.exchange.worklist import ticket
+from labeler.labeling.items import Imported
+from labeler.labeling.state import State
 from labeler.tables.read import Tabular, read_table
 from labeler.tables.table import Table, spelling_key
 from labeler.tables.values import yes_or_no
-from labeler.worklist import ticket
 from store import Event, Kind
 
 _CANNOT_TELL = ("x", "cannot tell", "can't tell")

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from labeler import limits
 from labeler.errors import InputError
-from labeler.harmless import listing, quoted
+from labeler.printable import listing, quoted
 from labeler.stats.arrays import Ints
+from labeler.tables import limits
 from labeler.tables.table import Table, spelling_key
 
 MISSING = "(missing)"

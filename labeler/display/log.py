@@ -4,12 +4,12 @@ import json
 
 import pandas as pd
 
-from labeler.state import State
-from labeler.wording import answer_word
+from labeler.display.wording import answer_word
+from labeler.labeling.state import State
 from store import Event, Kind
 
 
-def trail(state: State) -> pd.DataFrame:
+def log_table(state: State) -> pd.DataFrame:
     events = state.ledger.events
     rows = list({event.row for event in events if event.row is not None})
     ids = {row: found[0] for row, found in zip(rows, state.file.rows.read(rows), strict=True)}

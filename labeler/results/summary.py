@@ -8,38 +8,23 @@ import numpy as np
 from scipy.special import expit
 
 from labeler.plan import Plan
+from labeler.pool.source import Source
+from labeler.results.status import Band, Forecast, Gap, Group, Progress, Status, Step
+from labeler.results.team import Team
 from labeler.stats import frequentist
 from labeler.stats.arrays import Floats
 from labeler.stats.bb import beta_binomial
 from labeler.stats.counts import Answer
 from labeler.stats.forecast import random_labels, remaining_labels
 from labeler.stats.gaps import gap_intervals, rate_draws, rate_intervals, ratio_intervals
-from labeler.stats.goal import Goal
 from labeler.stats.history import trace
 from labeler.stats.intervals import Interval
 from labeler.stats.metrics import METRICS, selection_rates
 from labeler.stats.posterior import Posterior
 from labeler.stats.stopping import Standing
 from labeler.stats.survey import Survey
-from labeler.status import Band, Forecast, Gap, Group, Progress, Source, Status, Step
-from labeler.team import Team
 
 _LABELED = (Answer.NO, Answer.YES, Answer.KNOWN_NO, Answer.KNOWN_YES)
-
-
-def goal_of(plan: Plan, group_names: Sequence[str]) -> Goal:
-    assert plan.reference is not None, "reading the pool settles the reference"
-    return Goal(
-        metrics=plan.metrics,
-        groups=len(group_names),
-        reference=group_names.index(plan.reference),
-        level=plan.level,
-        width=plan.target_width,
-        tolerance=plan.tolerance,
-        scope=plan.scope,
-        budget=plan.budget,
-        strategy=plan.strategy,
-    )
 
 
 def progress_of(survey: Survey, waiting: bool, seconds_per_label: float | None) -> Progress:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from labeler.labeling.ledger import Amendment
 from labeler.stats.intervals import Interval
 
 
@@ -22,16 +23,6 @@ class Annotator:
     seconds_per_label: float | None
     agreement: Agreement
     withdrawn: bool
-
-
-@dataclass(frozen=True)
-class Amendment:
-    option: str
-    old: float | None
-    new: float | None
-    labels: int  # how many there were at the time
-    by: str
-    at: str  # ISO 8601, UTC
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from labeler.ledger import Ledger
+from labeler.labeling.ledger import Ledger
 from labeler.plan import Plan
 from labeler.stats.survey import Pick, Survey
 from store import Lease

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 
-def harmless(text: str) -> str:
+def printable(text: str) -> str:
     """Replace each character that a terminal would obey with a visible mark. Line breaks stay."""
     return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def one_line(text: str, limit: int = 60) -> str:
     """Harmless text on one line of at most `limit` characters, for a name, a table cell or an error."""
-    line = " ".join(harmless(text[: 4 * limit]).split())
+    line = " ".join(printable(text[: 4 * limit]).split())
     return line if len(line) <= limit else line[: limit - 1] + "…"
 
 

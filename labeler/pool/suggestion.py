@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from labeler import limits
+from labeler.tables import limits
 from labeler.tables.table import Table
 
 _NAMES = {

@@ -8,15 +8,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from labeler.plan import Plan
+from labeler.pool.source import Source
+from labeler.results.team import Team
 from labeler.stats.intervals import Interval
-from labeler.team import Team
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
     from labeler.stats.arrays import Floats
 
 
@@ -103,17 +102,6 @@ class Density:
 
 
 @dataclass(frozen=True)
-class Source:
-    """What it takes to repeat the audit, beside the plan's seed."""
-
-    pool_name: str
-    pool_sha256: str
-    version: str
-    created_at: str | None  # ISO 8601, UTC; None without an audit file
-    notes: tuple[str, ...]  # what reading the pool decided, such as merged spellings of a group
-
-
-@dataclass(frozen=True)
 class Status:
     plan: Plan
     source: Source
@@ -154,25 +142,3 @@ class Status:
         from labeler.stats.density import density
 
         return Density(*density(self.draws(gap, method)))
-
-    def to_dict(self) -> dict[str, Any]:
-        """The JSON of `status --json`."""
-        from labeler.status_json import to_dict
-
-        return to_dict(self)
-
-    def plot(self, kind: str = "gaps") -> Figure:
-        """A matplotlib figure: `gaps`, `history`, `densities` or `calibration`."""
-        from labeler.report.figures import figure
-
-        return figure(self, kind)
-
-    def __str__(self) -> str:
-        from labeler.wording import finding, state_sentence
-
-        return f"{finding(self)} {state_sentence(self)}"
-
-    def _repr_html_(self) -> str:
-        from labeler.report import notebook
-
-        return notebook(self)

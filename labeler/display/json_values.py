@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from labeler.status import Status
-from labeler.wording import finding
+from labeler.display.wording import finding
+from labeler.results.status import Status
 
 
 def to_dict(status: Status) -> dict[str, Any]:

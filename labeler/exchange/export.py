@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from labeler.errors import InputError
-from labeler.files import file_sha256, whole_file
-from labeler.state import State
+from labeler.labeling.state import State
+from labeler.tables.files import file_sha256, whole_file
 from labeler.tables.table import as_typed, spelling_key
 from labeler.tables.write import WRITERS
 from store import Event, Kind

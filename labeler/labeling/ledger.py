@@ -6,11 +6,20 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from labeler.errors import InputError
-from labeler.harmless import quoted
 from labeler.plan import Plan
+from labeler.printable import quoted
 from labeler.stats.counts import Answer
-from labeler.team import Amendment
 from store import Event, Kind
+
+
+@dataclass(frozen=True)
+class Amendment:
+    option: str
+    old: float | None
+    new: float | None
+    labels: int  # how many there were at the time
+    by: str
+    at: str  # ISO 8601, UTC
 
 
 @dataclass(frozen=True)

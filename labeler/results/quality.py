@@ -5,9 +5,9 @@ from datetime import datetime
 from itertools import combinations, islice, pairwise
 from statistics import median
 
-from labeler.ledger import Ledger
+from labeler.labeling.ledger import Ledger
+from labeler.results.team import Agreement, Annotator, Team
 from labeler.stats.agreement import agreement_rate
-from labeler.team import Agreement, Annotator, Team
 from store import Event, Kind
 
 # A pace goes by this many of a person's latest answers.

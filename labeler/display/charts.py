@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from labeler.harmless import one_line
+from labeler.printable import one_line
+from labeler.results.status import Gap, Group, Status
 from labeler.stats.intervals import Interval
-from labeler.status import Gap, Group, Status
 
 
 @dataclass(frozen=True)

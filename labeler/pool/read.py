@@ -10,16 +10,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from labeler.blinding import free_text_columns
 from labeler.errors import InputError
-from labeler.files import file_sha256
-from labeler.groups import Groups
-from labeler.harmless import listing, quoted
 from labeler.plan import Plan
+from labeler.pool.blinding import free_text_columns
+from labeler.pool.groups import Groups
+from labeler.pool.source import Source
+from labeler.printable import listing, quoted
 from labeler.stats.arrays import Bools, Floats
 from labeler.stats.design import Design
-from labeler.status import Source
 from labeler.tables import values
+from labeler.tables.files import file_sha256
 from labeler.tables.read import Tabular, read_table
 from labeler.tables.table import Table
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from labeler.harmless import one_line
+from labeler.printable import one_line
 
 
 @dataclass(frozen=True)

@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from labeler.harmless import listing, one_line, quoted
+from labeler.display.units import UNDEFINED, counted, duration, gap_span, percent, rate_span, ratio_span, signed
+from labeler.display.wording import aim_sentence, rule_sentence
+from labeler.printable import listing, one_line, quoted
+from labeler.results.status import Status
+from labeler.results.team import Agreement
 from labeler.stats.metrics import METRICS
-from labeler.status import Status
-from labeler.team import Agreement
-from labeler.units import UNDEFINED, counted, duration, gap_span, percent, rate_span, ratio_span, signed
-from labeler.wording import aim_sentence, rule_sentence
 
 
 @dataclass(frozen=True)
-class Sheet:
+class TextTable:
     title: str
     header: Sequence[str]  # empty for a list of names and values
     rows: Sequence[Sequence[str]]
 
 
-def gaps(status: Status) -> Sheet:
+def gaps(status: Status) -> TextTable:
     plan = status.plan
     header = ["Group", "Metric", "BC (labels and scores)", "BB (labels only)", "Frequentist", "Verdict"]
     rows = [
@@ -34,14 +34,14 @@ def gaps(status: Status) -> Sheet:
     ]
     kept = [0, *[1] * (len(plan.metrics) > 1), 2, 3, 4, *[5] * (plan.tolerance is not None)]
     title = f"The {plan.scope}'s {plan.metric} gap to {one_line(plan.reference or '')}, in points"
-    return Sheet(
+    return TextTable(
         f"{title} ({percent(plan.level)} intervals)",
         [header[at] for at in kept],
         [[row[at] for at in kept] for row in rows],
     )
 
 
-def scopes(status: Status, planned: bool = True) -> Sheet:
+def scopes(status: Status, planned: bool = True) -> TextTable:
     rows = [
         [one_line(gap.group), gap.metric, gap_span(gap.pool), gap_span(gap.population), ratio_span(gap.ratio)]
         if gap.undefined is None
@@ -53,10 +53,10 @@ def scopes(status: Status, planned: bool = True) -> Sheet:
         if planned
         else "Metrics that the plan did not aim at"
     )
-    return Sheet(f"{title} (BC)", ["Group", "Metric", "Gap in this pool", "In the population", "Ratio"], rows)
+    return TextTable(f"{title} (BC)", ["Group", "Metric", "Gap in this pool", "In the population", "Ratio"], rows)
 
 
-def rates(status: Status) -> Sheet:
+def rates(status: Status) -> TextTable:
     metrics = status.plan.metrics
     rows = [
         [
@@ -69,10 +69,10 @@ def rates(status: Status) -> Sheet:
         for index, group in enumerate(status.groups)
     ]
     titles = [METRICS[metric].title.capitalize() for metric in metrics]
-    return Sheet("Each group's own rates", ["Group", "Rows", "Labels", *titles, "Predicted yes (gap)"], rows)
+    return TextTable("Each group's own rates", ["Group", "Rows", "Labels", *titles, "Predicted yes (gap)"], rows)
 
 
-def allocation(status: Status) -> Sheet:
+def allocation(status: Status) -> TextTable:
     most = max(max(group.labels for group in status.groups), 1)
     rows = []
     for group in status.groups:
@@ -80,14 +80,14 @@ def allocation(status: Status) -> Sheet:
         taken = [f"{sum(band.labels for band in side):,} of {sum(band.rows for band in side):,}" for side in sides]
         bar = "█" * round(14 * group.labels / most)
         rows.append([one_line(group.name), *taken, f"{group.cannot_tell:,}", f"{bar} {group.labels:,}".strip()])
-    return Sheet("Where the labels went", ["Group", "Predicted no", "Predicted yes", "Cannot tell", "Labels"], rows)
+    return TextTable("Where the labels went", ["Group", "Predicted no", "Predicted yes", "Cannot tell", "Labels"], rows)
 
 
 def _agreed(agreement: Agreement) -> str:
     return f"{rate_span(agreement.rate)}, {counted(agreement.pairs, 'pair')}" if agreement.pairs else "no overlap"
 
 
-def annotators(status: Status) -> Sheet:
+def annotators(status: Status) -> TextTable:
     rows = [
         [
             one_line(person.name) + " (withdrawn)" * person.withdrawn,
@@ -98,23 +98,23 @@ def annotators(status: Status) -> Sheet:
         ]
         for person in status.team.annotators
     ]
-    return Sheet("Annotators", ["Name", "Labels", "With Δ in view", "Pace", "Agreement"], rows)
+    return TextTable("Annotators", ["Name", "Labels", "With Δ in view", "Pace", "Agreement"], rows)
 
 
-def agreement(status: Status) -> Sheet:
+def agreement(status: Status) -> TextTable:
     team = status.team
     rows = [[one_line(group), _agreed(agreed)] for group, agreed in team.agreement_by_group.items()]
-    return Sheet(
+    return TextTable(
         "Agreement between annotators", ["Rows", "Same answer"], rows and [["All", _agreed(team.agreement)], *rows]
     )
 
 
-def helpers(status: Status) -> Sheet:
+def helpers(status: Status) -> TextTable:
     rows = [[one_line(name), f"{weight:.0%}"] for name, weight in status.helper_trust.items()]
-    return Sheet("How far the labels trust each predictor", ["Column", "Weight"], rows)
+    return TextTable("How far the labels trust each predictor", ["Column", "Weight"], rows)
 
 
-def amendments(status: Status) -> Sheet:
+def amendments(status: Status) -> TextTable:
     rows = [
         [
             each.at[:19].replace("T", " "),
@@ -124,10 +124,10 @@ def amendments(status: Status) -> Sheet:
         ]
         for each in status.team.amendments
     ]
-    return Sheet("Amendments to the plan", ["When (UTC)", "By", "Change", "Labels then"], rows)
+    return TextTable("Amendments to the plan", ["When (UTC)", "By", "Change", "Labels then"], rows)
 
 
-def plan(status: Status) -> Sheet:
+def plan(status: Status) -> TextTable:
     plan = status.plan
     groups = ", ".join(f"{one_line(group.name)} ({group.rows:,})" for group in status.groups)
     predicted = (
@@ -147,4 +147,4 @@ def plan(status: Status) -> Sheet:
         ["Annotators see", listing(plan.show) or "Only the row's id"],
         ["Question", one_line(plan.question, 500)],
     ]
-    return Sheet("The plan", [], [row for row in rows if row[1]])
+    return TextTable("The plan", [], [row for row in rows if row[1]])

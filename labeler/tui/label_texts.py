@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from labeler.audit import Audit
+from labeler.display.units import counted, duration, points, target_points
+from labeler.display.wording import answer_word
 from labeler.errors import FairlabelError, RowsLeased
-from labeler.harmless import one_line
-from labeler.items import Item
-from labeler.status import Progress
-from labeler.units import counted, duration, points, target_points
-from labeler.wording import answer_word
+from labeler.labeling.items import Item
+from labeler.printable import one_line
+from labeler.results.status import Progress
 
 _BAR = 12
 _RECENT = 12
@@ -17,7 +17,7 @@ _WAITING = "The rows that the audit still needs are with other people.\nThis scr
 
 
 @dataclass
-class Sitting:
+class LabelTexts:
     audit: Audit
     who: str
     live: bool

@@ -7,10 +7,10 @@ from pathlib import Path
 import pandas as pd
 
 from labeler.errors import InputError, RowsLeased
-from labeler.export import beside, check_target
-from labeler.files import whole_file
-from labeler.serving import Serving
-from labeler.state import State
+from labeler.exchange.export import beside, check_target
+from labeler.labeling.serving import Serving
+from labeler.labeling.state import State
+from labeler.tables.files import whole_file
 from labeler.tables.write import write_csv, write_xlsx
 from store import Lease
 

@@ -1,0 +1,1 @@
+"""Labels out and in: exports, imports and worklists."""

@@ -1,0 +1,1 @@
+"""From events to labels; leases; who gets which row."""

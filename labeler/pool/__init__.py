@@ -1,0 +1,1 @@
+"""From columns to meaning: ids, groups, models, and what annotators see."""

@@ -1,0 +1,1 @@
+"""Where an audit stands, as plain data, and how that is filled."""
