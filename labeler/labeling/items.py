@@ -13,12 +13,13 @@ class Item:
     id: str
     fields: Mapping[str, str]  # the shown columns
     question: str
+    name: str  # what a screen or a sheet calls the row
     put_off: bool = False  # someone put it off, and the audit cannot stop without it
 
     @property
     def gist(self) -> str:
         """The start of the row, harmless and on one line."""
-        return one_line(" ".join(text[:200] for text in self.fields.values()) or self.id)
+        return one_line(" ".join(text[:200] for text in self.fields.values()) or self.name)
 
 
 @dataclass(frozen=True)

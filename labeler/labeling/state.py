@@ -124,7 +124,7 @@ class State:
         plan = self.ledger.plan
         found = self.file.rows.read(rows, map(list(self.columns).index, plan.show))
         return [
-            Item(id, {name: cell or "" for name, cell in zip(plan.show, cells, strict=True)}, plan.question, late)
+            Item(id, {name: cell or "" for name, cell in zip(plan.show, cells, strict=True)}, plan.question, id, late)
             for (id, *cells), late in zip(found, (row in self.ledger.put_off for row in rows), strict=True)
         ]
 
