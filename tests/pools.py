@@ -1,6 +1,5 @@
 """Pools for tests."""
 
-from pathlib import Path
 from string import ascii_lowercase
 
 import numpy as np
@@ -11,8 +10,9 @@ from labeler import Plan
 from labeler.pool.goal import goal_of
 from labeler.pool.read import read_pool
 from labeler.stats.survey import Survey
+from tests.benchmarks.public import FOLDER, MissingPool, path_of
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+SHARED = FOLDER.parent
 
 
 def synthetic_pool(rows=400, groups=2, seed=0):
@@ -33,11 +33,11 @@ def synthetic_pool(rows=400, groups=2, seed=0):
 
 
 def shared_pool(name):
-    """The path of a public pool. These are kept beside the checkout, and a test that needs one skips without it."""
-    path = SHARED / "pools" / f"{name}.csv"
-    if not path.exists():
-        pytest.skip(f"the public pool {name} is not in ../shared/pools")
-    return path
+    """The path of a public pool. A test that needs one skips without it."""
+    try:
+        return path_of(name)
+    except MissingPool as missing:
+        pytest.skip(str(missing))
 
 
 def survey_of(pool, **options):

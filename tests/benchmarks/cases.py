@@ -10,21 +10,9 @@ from labeler import Plan
 from labeler.pool.goal import goal_of
 from labeler.pool.read import read_pool
 from tests.benchmarks.misleading import KINDS, misleading_pool
-from tests.pools import SHARED, synthetic_pool
+from tests.benchmarks.public import MODELS, REFERENCES, SUITE, THIRD, public
+from tests.pools import synthetic_pool
 
-MODELS = ("lr", "rf", "nb", "mlp")
-REFERENCES = {
-    "adult-race": "White",
-    "adult-sex": "Male",
-    "bank-age": "adult",
-    "compas-race": "Caucasian",
-    "compas-sex": "Male",
-    "compasv-race": "Caucasian",
-    "compasv-sex": "Male",
-    "german-age": "adult",
-    "german-sex": "male",
-    "ricci-race": "W",
-}
 # The method was worked out on the misleading pools with seeds 0 to 3. These were kept aside.
 HELD_OUT = (1000, 1001)
 
@@ -45,10 +33,6 @@ class Case:
         return read.design(), goal_of(read.plan, read.groups.names), self.pool["truth"].to_numpy() == 1
 
 
-def public(name):
-    return pd.read_csv(SHARED / "pools" / f"{name}.csv", keep_default_na=False)
-
-
 def auditable(pool, score):
     """An audit refuses a score that puts every row on one side."""
     return 0 < (public(pool)[score] > 0.5).mean() < 1
@@ -59,8 +43,7 @@ def real(pool, score, metric, **options):
     return Case(f"{pool} {score} {metric}", public(pool), plan)
 
 
-def suite():
-    listed = pd.read_csv(SHARED / "suite.csv").itertuples()
+def suite(listed=SUITE):
     return [real(case.pool, case.score, case.metric, width=case.width) for case in listed]
 
 
@@ -81,8 +64,7 @@ def misleading():
 
 def _sample():
     """A third of the suite, with every pool, model and metric in it."""
-    cases = suite()
-    return [cases[6 * pool + (pool + step) % 6] for pool in range(6) for step in (0, 3)]
+    return suite(THIRD)
 
 
 def settings():
