@@ -12,6 +12,7 @@ METRIC_CHOICES = ("accuracy", "tpr", "fpr", "fnr", "tnr", "ppv", "npv", "equaliz
 # These rest on the positives alone, which are usually scarce, so their default target is wider.
 _SCARCE_METRICS = ("tpr", "fnr", "ppv")
 MAX_HELPERS = 8
+MAX_TOLERANCE = 0.5
 AMENDABLE = ("width", "tolerance", "budget")
 # What a simulation can run.
 METHODS = ("bc", "bb", "paper-bc", "paper-bb")
@@ -40,7 +41,25 @@ class Plan:
     group: Sequence[str] = _option(
         MISSING, "COL", "The protected attribute. Repeat it for intersections.", repeatable=True
     )
-    reference: str | None = _option(None, "VALUE", "The group that the others are compared with. Default: the largest.")
+    bands: Sequence[str] = _option(
+        (),
+        "COL=25,50",
+        "Cut a numeric group there; a value at a cut goes above it. COL=each keeps every number. Repeatable.",
+        repeatable=True,
+    )
+    reference: str | None = _option(
+        None, "VALUE", "The group that the others are compared with. Default: the largest known one."
+    )
+    min_rows: int | None = _option(
+        None,
+        "N",
+        "A smaller group is too small to judge, and drives no stop, verdict or headline. "
+        "Default: 30, unless that leaves no gap to judge.",
+        int,
+    )
+    leave_out: Sequence[str] = _option(
+        (), "COL=VALUE", "Rows that are no part of the audit. Repeatable.", repeatable=True
+    )
     id: str | None = _option(None, "COL", "The row's id, kept as text. Default: the row number.")
     show: Sequence[str] = _option(
         (), "COL", "What the annotator sees. Repeatable. Default: the free-text columns.", repeatable=True
@@ -48,6 +67,7 @@ class Plan:
     question: str = _option("Is the true answer for this row yes?", "TEXT", "What the annotator is asked.")
     threshold: float = _option(0.5, "X", "Predicted positive means score > X.", float)
     prediction: str | None = _option(None, "COL", "The model's real decisions, in place of a threshold.")
+    positive: str | None = _option(None, "VALUE", "The value that means yes, in labels and predictions.")
     metric: str = _option("tpr", "NAME", "The metric whose gap is measured.", choices=METRIC_CHOICES)
     width: float | None = _option(
         None,
@@ -76,7 +96,7 @@ class Plan:
         for declared in fields(self):
             value = getattr(self, declared.name)
             if value is not None or declared.default is not None:
-                object.__setattr__(self, declared.name, _typed(declared.name, value, declared.metadata["option"]))
+                object.__setattr__(self, declared.name, _typed(flag(declared.name), value, declared.metadata["option"]))
         for holds, rule in (
             (len(self.group) > 0, "--group needs a column"),
             (self.width is None or 0 <= self.width < 2, "--width is a share, such as 0.1 for 10 points"),
@@ -85,6 +105,9 @@ class Plan:
             (self.budget is None or self.budget > 0, "--budget is at least 1"),
             (0 <= self.overlap <= 1, "--overlap is a share from 0 to 1, such as 0.1"),
             (self.seed is None or self.seed >= 0, "--seed is 0 or more"),
+            (self.min_rows is None or self.min_rows >= 0, "--min-rows is 0 or more"),
+            (all("=" in each for each in self.bands), "--bands takes a column and its cuts, such as age=25,50"),
+            (all("=" in each for each in self.leave_out), "--leave-out takes a column and a value, such as score=-1"),
             (len(self.helper) <= MAX_HELPERS, f"--helper takes at most {MAX_HELPERS} columns"),
         ):
             if not holds:
@@ -109,13 +132,27 @@ class Plan:
         return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}
 
 
+def flag(name: str) -> str:
+    """A field of the plan as it is typed: `min_rows` is `--min-rows`."""
+    return "--" + name.replace("_", "-")
+
+
+def check_tolerance(tolerance: float | None) -> None:
+    """For a new or amended plan. It is no rule of `Plan`, since an older audit file may hold such a tolerance."""
+    if tolerance is not None and tolerance > MAX_TOLERANCE:
+        raise InputError(
+            f"--tolerance {tolerance:g} would pass a gap of {100 * tolerance:g} points. It is a difference of rates, "
+            f"not a ratio as in the four-fifths rule.\nGive at most {MAX_TOLERANCE}, such as 0.05 for 5 points."
+        )
+
+
 def _typed(name: str, value: Any, option: Option) -> Any:
     if option.repeatable:
         return (value,) if isinstance(value, str) else tuple(dict.fromkeys(map(str, value or ())))
     if option.choices and value not in option.choices:
-        raise InputError(f"--{name} cannot be {value!r}. Choose from: {', '.join(option.choices)}.")
+        raise InputError(f"{name} cannot be {value!r}. Choose from: {', '.join(option.choices)}.")
     if option.kind is int and not isinstance(value, Integral):
-        raise InputError(f"--{name} needs a whole number, not {value!r}.")
+        raise InputError(f"{name} needs a whole number, not {value!r}.")
     if option.kind is float and not (isinstance(value, Real) and math.isfinite(value)):
-        raise InputError(f"--{name} needs a number, not {value!r}.")
+        raise InputError(f"{name} needs a number, not {value!r}.")
     return option.kind(value)

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from labeler.cli.options import audit_argument, example, given, name_option, plan_options
-from labeler.plan import AMENDABLE
+from labeler.plan import AMENDABLE, check_tolerance
 
 
 @click.command(epilog=example("amend audit.db --width 0.1 --budget 600"))
@@ -20,6 +20,7 @@ def amend(audit: Path, name: str, **options: Any) -> None:
     from labeler.cli.output import say
     from labeler.display.wording import rule_sentence, state_sentence
 
+    check_tolerance(options["tolerance"])
     with Audit.open(audit) as opened:
         opened.amend(name, **given(options))
         say(f"Stops: {rule_sentence(opened.plan)}", state_sentence(opened.status()))

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from labeler.errors import InputError
-from labeler.plan import Plan
+from labeler.plan import Plan, flag
 from labeler.printable import listing
 
 Command = Callable[..., Any]
@@ -22,8 +22,17 @@ pool_argument = click.argument("pool", type=PATH)
 out_argument = click.argument("out", type=PATH)
 encoding_option = click.option("--encoding", metavar="NAME", help="The text file's encoding. Default: UTF-8.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, ImportError, OSError):  # as in a container; which of them depends on the Python and the system
+        raise InputError("This account has no login name. Say who you are with --as NAME.") from None
+
+
 name_option = click.option(
-    "--as", "name", metavar="NAME", default=getpass.getuser, help="Who you are. Default: your login name."
+    "--as", "name", metavar="NAME", default=_login_name, help="Who you are. Default: your login name."
 )
 
 
@@ -38,13 +47,13 @@ def plan_options(only: Collection[str] | None = None) -> Callable[[Command], Com
         for declared in reversed(fields(Plan)):
             if only is None or declared.name in only:
                 option = declared.metadata["option"]
-                notes = [f"One of {', '.join(option.choices)}."] * bool(option.choices)
+                notes = [f"One of {', '.join(option.choices)}."] if option.choices else []
                 if declared.default is MISSING:
                     notes.append("Required.")
                 elif declared.default:
                     notes.append(f"Default: {declared.default}")
                 command = click.option(
-                    f"--{declared.name}",
+                    flag(declared.name),
                     type=option.kind,
                     metavar=option.metavar,
                     multiple=option.repeatable,

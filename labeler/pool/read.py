@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from labeler.errors import InputError
-from labeler.plan import Plan
+from labeler.plan import Plan, check_tolerance
 from labeler.pool.blinding import free_text_columns
 from labeler.pool.groups import Groups
+from labeler.pool.leaving_out import leave_out
 from labeler.pool.source import Source
 from labeler.printable import listing, quoted
 from labeler.stats.arrays import Bools, Floats
@@ -41,23 +42,25 @@ class Pool:
         return Design.cut(groups.codes, len(groups.names), self.predicted, self.score, self.helpers, self.plan.seed)
 
     def labels(self, column: str, option: str, *, blanks: bool) -> Floats:
-        return values.labels(self.table, self.table.column(column, option), blanks=blanks)
+        return values.labels(self.table, self.table.column(column, option), blanks=blanks, positive=self.plan.positive)
 
 
 def read_pool(
     source: Tabular, plan: Plan, encoding: str | None = None, on_progress: Callable[[float], None] = lambda share: None
 ) -> Pool:
-    table = read_table(source, encoding, [plan.score, *plan.group], on_progress)
+    check_tolerance(plan.tolerance)
+    whole = read_table(source, encoding, [plan.score, *plan.group], on_progress)
+    table = leave_out(whole, plan.leave_out)
     plan = _with_columns(plan, table)
-    groups = Groups.read(table, plan.group)
+    groups = Groups.read(table, plan.group, _bands(plan, table))
     score = values.numbers(table, plan.score)
     helpers = np.array([values.numbers(table, helper, blanks=True) for helper in plan.helper]).reshape(-1, len(score))
     if plan.prediction is None:
         predicted = _over_threshold(score, plan)
     else:
-        predicted = values.labels(table, plan.prediction, blanks=False) == 1
+        predicted = values.labels(table, plan.prediction, blanks=False, positive=plan.positive) == 1
     hidden = {plan.score, plan.prediction, *plan.group, *plan.helper} - {None}
-    notes = list(groups.notes)
+    notes = [*table.notes, *groups.notes]
     if revealed := [column for column in plan.show if column in hidden]:
         notes.append(f"Annotators see {listing(revealed)}, so their labels are not blind.")
     plan = replace(
@@ -67,8 +70,15 @@ def read_pool(
         width=plan.target_width or 0,
         seed=secrets.randbelow(1_000_000) if plan.seed is None else plan.seed,
     )
-    origin = Source(table.name, _sha256(source, table), version("fairlabel"), None, tuple(notes))
-    return Pool(plan, table, origin, _ids(table, plan.id), groups, score, predicted, helpers)
+    origin = Source(
+        table.name,
+        _sha256(source, whole),
+        version("fairlabel"),
+        None,
+        tuple(notes),
+        len(whole.cells) - len(table.cells),
+    )
+    return Pool(plan, table, origin, _ids(whole, table, plan.id), groups, score, predicted, helpers)
 
 
 def _with_columns(plan: Plan, table: Table) -> Plan:
@@ -89,6 +99,10 @@ def _with_columns(plan: Plan, table: Table) -> Plan:
     )
 
 
+def _bands(plan: Plan, table: Table) -> dict[str, str]:
+    return {table.column(name, "--bands"): cuts for name, _, cuts in (each.rpartition("=") for each in plan.bands)}
+
+
 def _over_threshold(score: Floats, plan: Plan) -> Bools:
     predicted = score > plan.threshold
     span = f"{quoted(plan.score)} runs from {score.min():g} to {score.max():g}"
@@ -105,14 +119,10 @@ def _over_threshold(score: Floats, plan: Plan) -> Bools:
     return predicted
 
 
-def _ids(table: Table, column: str | None) -> "pd.Series[str]":
-    if column is None:
-        return (
-            pd.Series(np.arange(1, len(table.cells) + 1))
-            .astype("int64[pyarrow]")
-            .astype("string[pyarrow]")
-            .astype("str")
-        )
+def _ids(whole: Table, table: Table, column: str | None) -> "pd.Series[str]":
+    if column is None:  # a row keeps its number when others are left out
+        numbers = pd.Series(whole.cells.index.get_indexer(table.cells.index) + 1)
+        return numbers.astype("int64[pyarrow]").astype("string[pyarrow]").astype("str")
     ids = table.text(column)
     remedy = "Give each row its own id, or leave out --id to use row numbers."
     table.refuse(column, (ids.str.strip() == "").to_numpy(), "needs an id", remedy)

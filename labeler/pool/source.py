@@ -12,3 +12,4 @@ class Source:
     version: str
     created_at: str | None  # ISO 8601, UTC; None without an audit file
     notes: tuple[str, ...]  # what reading the pool decided, such as merged spellings of a group
+    left_out: int = 0  # rows of the file that `--leave-out` kept out of the pool

@@ -28,6 +28,7 @@ class Table:
     name: str
     cells: pd.DataFrame  # text, or missing where the format has nulls; indexed by the row numbers that a user sees
     kinds: tuple[str, ...]
+    notes: tuple[str, ...] = ()  # what reading it decided, such as which sheet
 
     def find(self, name: str) -> list[str]:
         return [column for column in self.cells.columns if spelling_key(column) == spelling_key(name)]

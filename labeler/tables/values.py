@@ -1,16 +1,43 @@
 """What the text of a cell means, in every format alike."""
 
+import re
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
-from labeler.stats.arrays import Floats
+from labeler.errors import InputError
+from labeler.printable import listing, quoted
+from labeler.stats.arrays import Bools, Floats, Ints
 from labeler.tables.table import Table, spelling_key
 
 NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _THOUSANDS = r"[+-]?[1-9][0-9]{0,2},[0-9]{3}"
-_MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none")
-YES_NO = dict.fromkeys(("1", "1.0", "1,0", "1.00", "yes", "y", "true", "t"), 1.0)
-YES_NO |= dict.fromkeys(("0", "0.0", "0,0", "0.00", "no", "n", "false", "f"), 0.0)
+MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n")
+_YES = ("1", "yes", "y", "true", "t", "positive", "pos", "accept", "accepted", "label_1")
+_NO = ("0", "no", "n", "false", "f", "negative", "neg", "reject", "rejected", "label_0")
+YES_NO = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
+_WHOLE_NUMBER = re.compile(r"\+?(-?[0-9]+)(?:\.0+|,00?)?")
+
+
+def value_key(text: str) -> str:
+    """What is left of a category when case, spacing, a final period and the .0 of a whole number are set aside."""
+    key = spelling_key(text).removesuffix(".")
+    whole = _WHOLE_NUMBER.fullmatch(key.replace("−", "-"))
+    return whole[1] if whole else key
+
+
+def distinct(text: "pd.Series[str]") -> tuple[Ints, list[str]]:
+    """Each cell's place in the list of the different cells, so that each of those is looked at once."""
+    codes, spellings = text.factorize()
+    return codes, list(map(str, spellings.tolist()))
+
+
+def is_one_of(text: "pd.Series[str]", values: Collection[str]) -> Bools:
+    """The cells that hold one of these values, however it is spelled."""
+    codes, spellings = distinct(text)
+    keys = set(map(value_key, values))
+    return np.array([value_key(spelling) in keys for spelling in spellings], np.bool_)[codes]
 
 
 def numbers(table: Table, column: str, *, blanks: bool = False) -> Floats:
@@ -21,7 +48,7 @@ def numbers(table: Table, column: str, *, blanks: bool = False) -> Floats:
         values = _spelled_numbers(table, column, text)
     wrong = ~np.isfinite(values)
     if blanks and wrong.any():
-        wrong &= ~text.str.lower().isin(_MISSING).to_numpy()
+        wrong &= ~text.str.lower().isin(MISSING).to_numpy()
     table.refuse(column, wrong, "needs a number", "Correct or remove those rows. 0.73, 7.3e-1 and 73% all work.")
     return values
 
@@ -31,7 +58,7 @@ def _plain_numbers(text: "pd.Series[str]") -> Floats:
 
 
 def _spelled_numbers(table: Table, column: str, text: "pd.Series[str]") -> Floats:
-    if text.head(1000).str.lower().isin(YES_NO).all():
+    if is_one_of(text.head(1000), [*YES_NO, *MISSING]).all() and is_one_of(text.head(1000), YES_NO).any():
         return yes_or_no(text)
     commas = text.str.contains(",", regex=False)
     if text[commas].str.fullmatch(_THOUSANDS).all():
@@ -44,15 +71,48 @@ def _spelled_numbers(table: Table, column: str, text: "pd.Series[str]") -> Float
 
 def yes_or_no(text: "pd.Series[str]") -> Floats:
     """1 or 0, and NaN for anything else."""
-    codes, spellings = text.factorize()
-    return np.array([YES_NO.get(spelling_key(spelling), np.nan) for spelling in spellings])[codes]
+    codes, spellings = distinct(text)
+    return np.array([YES_NO.get(value_key(spelling), np.nan) for spelling in spellings])[codes]
 
 
-def labels(table: Table, column: str, *, blanks: bool) -> Floats:
-    """1 or 0. With `blanks`, a blank is NaN."""
-    text = table.text(column)
-    values = yes_or_no(text)
-    wrong = np.isnan(values) & ~(blanks & (text.str.strip() == "").to_numpy())
+def labels(
+    table: Table, column: str, *, blanks: bool, positive: str | None = None, skip: Collection[str] = ()
+) -> Floats:
+    """1 or 0, from words for yes and no, from 1 and -1, or from `positive` and one other value.
+
+    With `blanks`, a missing value such as NA is NaN. So are the values in `skip`, whose meaning the caller knows.
+    """
+    codes, spellings = distinct(table.text(column))
+    keys = [value_key(spelling) for spelling in spellings]
+    yes = None if positive is None else value_key(positive)
+    skipped = set(map(value_key, skip))
+    commonest_first = dict.fromkeys(keys[code] for code in np.argsort(-np.bincount(codes), kind="stable"))
+    found = [key for key in commonest_first if key == yes or key not in (*MISSING, *skipped)]
+    if found == [yes] and yes not in YES_NO and "none" in keys:  # as in toxic or none
+        found.append("none")
+    meanings = _meanings(found, yes)
+    if positive is not None and yes not in found and (meanings.keys() != set(found) or YES_NO.get(str(yes)) == 0):
+        raise InputError(
+            f"--positive {quoted(positive)} is not in column {quoted(column)} of {table.name}.\n"
+            f"Its values are {listing(spellings[:100])}."
+        )
+    wrong = [key not in meanings and key not in skipped and not (blanks and key in MISSING) for key in keys]
     remedy = "Write 1 or 0, yes or no, or true or false" + (", or leave it blank." if blanks else " in every row.")
-    table.refuse(column, wrong, "needs a yes or a no", remedy)
-    return values
+    if yes in found:
+        remedy = f"Beside --positive {quoted(str(positive))} the column may hold one other value, which means no."
+    elif len(found) == 2 and meanings.keys() != set(found):
+        both = [spellings[keys.index(key)] for key in found]
+        remedy = f"Say which of {listing(both)} means yes, with --positive VALUE."
+    table.refuse(column, np.array(wrong)[codes], "needs a yes or a no", remedy)
+    return np.array([meanings.get(key, np.nan) for key in keys])[codes]
+
+
+def _meanings(found: list[str], yes: str | None) -> dict[str, float]:
+    """1 or 0 for those of a column's values that can be understood. `found` has the commonest first."""
+    known = {key: YES_NO[key] for key in found if key in YES_NO}
+    if yes is not None and yes in found:
+        if yes in known and len(known) == len(found):
+            return {key: float(meaning == known[yes]) for key, meaning in known.items()}
+        return {yes: 1.0} | dict.fromkeys([key for key in found if key != yes][:1], 0.0)
+    # Beside a 0, or alone, -1 is as likely to mean that the row has no label.
+    return {"1": 1.0, "-1": 0.0} if set(found) == {"1", "-1"} else known
