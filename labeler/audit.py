@@ -22,7 +22,7 @@ from labeler.results.status import Forecast, Progress
 from labeler.results.summary import cost_of, progress_of, summarize
 from labeler.tables import files
 from labeler.views import Status
-from store import Event, Kind, Lease
+from store import AuditFile, Event, Kind, Lease
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -62,8 +62,13 @@ class Audit:
         path = Path(path).expanduser()
         if os.path.lexists(path):
             raise files.already_exists(path)
+        if os.path.lexists(journal := AuditFile.journal_of(path)):
+            raise InputError(
+                f"{journal} is left from an earlier audit of this name, and would damage a new one.\n"
+                "Choose another name. Or move it with that audit, or delete it if that audit is gone."
+            )
         read = read_pool(pool, plan, encoding, lambda share: on_progress(share / 3))
-        with files.whole_file(path, replace=False) as draft:
+        with files.whole_file(path, replace=False, sources=files.files_of(pool)) as draft:
             fill(draft, read, guidelines or "", lambda share: on_progress((1 + 2 * share) / 3))
         return cls(path)
 
@@ -269,14 +274,18 @@ class Audit:
     # Files in and out
 
     def export(
-        self, out: str | Path | None = None, rows: Literal["labeled", "all", "answers"] = "labeled"
+        self,
+        out: str | Path | None = None,
+        rows: Literal["labeled", "all", "answers"] = "labeled",
+        *,
+        overwrite: bool = False,
     ) -> pd.DataFrame:
         """The labeled rows, all rows, or every annotator's answers. With `out`, also write them, by its extension."""
         from labeler.exchange import export
 
-        return export.export(self._state, self.path, out, rows)
+        return export.export(self._state, self.path, out, rows, overwrite)
 
-    def report(self, out: str | Path, *, examples: int = 0) -> None:
+    def report(self, out: str | Path, *, examples: int = 0, overwrite: bool = False) -> None:
         """Write the HTML report. It holds no row's text, unless `examples` asks for that many labeled rows."""
         from labeler.exchange.export import check_target
         from labeler.report import render
@@ -286,7 +295,7 @@ class Audit:
         with state.reading():
             counted = (state.ledger.state(row).counted for row in islice(state.ledger.answered, examples))
             status, shown = self.status(), state.opinions([event for event in counted if event])
-        with files.whole_file(target) as draft:
+        with files.whole_file(target, overwrite=overwrite, sources=[self.path]) as draft:
             draft.write_text(render(status, shown), encoding="utf-8")
 
     def worklist(self, out: str | Path, annotator: str, count: int = 50) -> int:
@@ -300,7 +309,8 @@ class Audit:
         source: Tabular,
         annotator: str | None = None,
         *,
-        label: str = "label",
+        label: str | None = None,
+        positive: str | None = None,
         random: bool = False,
         encoding: str | None = None,
     ) -> Imported:
@@ -310,7 +320,7 @@ class Audit:
         """
         from labeler.exchange.imports import import_labels
 
-        return import_labels(self._state, source, annotator, label, random, encoding)
+        return import_labels(self._state, source, annotator, label, positive, random, encoding)
 
 
 def _one_or_zero(label: object) -> int:

@@ -4,8 +4,9 @@ import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 from sqlite_utils import Database
 
@@ -13,7 +14,7 @@ from store.errors import Unreadable, Unwritable
 
 # Writers hold the lock for milliseconds, so only a process that is stuck makes another wait this long.
 BUSY_SECONDS = 60.0
-_NOT_WRITABLE = "the file or its folder is read-only, or was moved. Make both writable, then try again"
+_NOT_WRITABLE = "the file or its folder is read-only or closed to you, or was moved. Make both writable, then try again"
 _CAUSES = {
     sqlite3.SQLITE_FULL: "the disk is full. Free some space, then try again",
     sqlite3.SQLITE_IOERR: "the disk is full or failing. Free some space, then try again",
@@ -38,11 +39,12 @@ class Connection:
             inode = self._path.stat().st_ino
             if self._inode not in (None, inode):
                 raise Unreadable(f"{self.name} was replaced by another file while it was open. Open it again.")
-            uri = f"{self._path.as_uri()}?mode=rw"
+            uri = f"{uri_of(self._path)}?mode=rw"
             connection = sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
             db = Database(connection, execute_plugins=False)
             # With the rollback journal a commit is the journal's deletion, which only EXTRA syncs.
             db.execute("PRAGMA synchronous = EXTRA")
+            db.execute("PRAGMA fullfsync = ON")  # on macOS a plain sync stops at the drive's cache
             db.execute("PRAGMA foreign_keys = ON")
             self._db, self._inode = db, inode
             self._opened_read_only = not os.access(
@@ -73,10 +75,19 @@ class Connection:
             self.close()
             raise
 
+    def forget_pages(self) -> None:
+        """SQLite trusts its cache while a counter in the file is unchanged, and another file may have that count."""
+        self.read("PRAGMA shrink_memory")
+
     def close(self) -> None:
         if self._db is not None:
             self._db.close()
             self._db = None
+
+
+def uri_of(path: PurePath) -> str:
+    """Unlike `as_uri`, it keeps a Windows share's server in the path, since SQLite refuses any authority."""
+    return "file:///" + quote(os.fsencode(path.as_posix().removeprefix("/")), safe="/:")
 
 
 def _cause(error: Exception) -> str:

@@ -31,6 +31,10 @@ class Facts:
     def values(self) -> dict[str, Any]:
         return {name: json.loads(text) for name, text in self._connection.read("SELECT name, json FROM facts")}
 
+    def text(self, name: str) -> str:
+        [(text,)] = self._connection.read("SELECT json FROM facts WHERE name = ?", [name])
+        return str(text)
+
     def arrays(self) -> dict[str, NDArray[Any]]:
         parts: dict[str, list[bytes]] = {}
         for name, part in self._connection.read("SELECT name, part FROM arrays ORDER BY name, part"):

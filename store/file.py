@@ -7,7 +7,7 @@ from pathlib import Path
 from store import schema
 from store.connection import Connection
 from store.errors import Unreadable
-from store.events import Events
+from store.events import Event, Events
 from store.facts import Facts
 from store.leases import Leases
 from store.rows import Rows
@@ -21,6 +21,7 @@ class AuditFile:
         self.facts, self.rows = Facts(connection), Rows(connection)
         self.events, self.leases = Events(connection), Leases(connection)
         self.writing, self.close = connection.writing, connection.close
+        self._source = ""  # it has the time of making, so it tells one audit from another
 
     @classmethod
     @contextmanager
@@ -37,10 +38,30 @@ class AuditFile:
         file = cls(path)
         try:
             file._bring_up_to_date(path)
+            file._source = file.facts.text("source")
         except BaseException:
             file.close()
             raise
         return file
+
+    @staticmethod
+    def journal_of(path: Path) -> Path:
+        """SQLite rolls this into whichever file has the name, so no new audit may be put beside one."""
+        return path.with_name(f"{path.name}-journal")
+
+    def events_since(self, last: Event | None) -> list[Event]:
+        """The events after the last that was seen, unless another audit or a backup was copied over this file."""
+        self._connection.forget_pages()
+        if self.facts.text("source") == self._source:
+            if last is None:
+                return self.events.after(0)
+            found = self.events.after(last.number - 1)
+            if found[:1] == [last]:
+                return found[1:]
+        raise Unreadable(
+            f"{self._connection.name} was replaced by a backup or another audit while it was open, "
+            "so it lacks answers that it had. Check that it is the right file, and open it again."
+        )
 
     def _bring_up_to_date(self, path: Path) -> None:
         if path.is_dir() or self._connection.read("PRAGMA application_id") != [(schema.APPLICATION_ID,)]:

@@ -17,7 +17,7 @@ from store import Event, Kind
 _CELLS_PER_CHUNK = 500_000
 
 
-def export(state: State, audit: Path, out: str | Path | None, rows: str) -> pd.DataFrame:
+def export(state: State, audit: Path, out: str | Path | None, rows: str, overwrite: bool) -> pd.DataFrame:
     tables = {"labeled": _labeled, "all": _all, "answers": _answers}
     if rows not in tables:
         raise InputError(f"--rows cannot be {rows!r}. Choose from: {', '.join(tables)}.")
@@ -26,7 +26,7 @@ def export(state: State, audit: Path, out: str | Path | None, rows: str) -> pd.D
         ours = tables[rows](state)
         frame = beside(_pool_rows(state, ours.index.tolist()), ours.reset_index(drop=True))
     if target is not None:
-        with whole_file(target) as draft:
+        with whole_file(target, overwrite=overwrite, sources=[audit]) as draft:
             WRITERS[target.suffix.lower()](frame, draft)
     return frame
 

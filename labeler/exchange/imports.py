@@ -17,8 +17,15 @@ _CANNOT_TELL = ("x", "cannot tell", "can't tell")
 
 
 def import_labels(
-    state: State, source: Tabular, annotator: str | None, label: str, random: bool, encoding: str | None
+    state: State,
+    source: Tabular,
+    annotator: str | None,
+    label: str | None,
+    positive: str | None,
+    random: bool,
+    encoding: str | None,
 ) -> Imported:
+    label = label or "label"
     table = read_table(source, encoding, [label, "ticket", state.ledger.plan.id or "id"])
     is_worklist = any(table.text(column).str.match(r"\s*row\d+-").any() for column in table.find("ticket"))
     with state.reading():
@@ -31,7 +38,11 @@ def import_labels(
         state.file.events.add(new + skipped)
         dealt_with = {event.row for event in new + skipped}
         state.file.leases.drop(lease for lease in state.file.leases.all() if lease.worklist and lease.row in dealt_with)
-    return Imported(len(new), sum(not event.drawn for event in new), len(answers) - len(new), len(skipped))
+    with state.reading():
+        disputed = len({event.row for event in answers} & state.ledger.disputed.keys())
+    return Imported(
+        len(new), sum(not event.drawn for event in new), len(answers) - len(new), len(skipped), disputed, label
+    )
 
 
 def _read(

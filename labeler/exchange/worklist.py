@@ -29,7 +29,7 @@ def write_worklist(state: State, audit: Path, out: str | Path, annotator: str, c
     leases: list[Lease] = []
     try:
         # An existing sheet may hold answers that are not yet imported.
-        with whole_file(target, replace=False) as draft:
+        with whole_file(target, replace=False, sources=[audit]) as draft:
             sheet = _lease(state, annotator, count, leases)
             if target.suffix.lower() == ".csv":
                 write_csv(sheet, draft, "utf-8-sig")  # the mark tells Excel that it is UTF-8

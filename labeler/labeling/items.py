@@ -48,3 +48,5 @@ class Imported:
     known: int  # of the new, those that were not drawn at random
     unchanged: int
     put_off: int  # rows of the worklist that came back without an answer
+    disputed: int  # rows of the file that now have both a yes and a no, and no decision
+    column: str  # that the answers were read from

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from labeler.errors import AuditFileError, InputError, NotSaved
 from labeler.labeling.items import Item, Opinion
 from labeler.labeling.ledger import Ledger
+from labeler.labeling.names import ids_may_tell, neutral_name
 from labeler.labeling.serving import in_overlap
 from labeler.plan import Plan
 from labeler.pool.goal import goal_of
@@ -48,6 +49,7 @@ def fill(empty: Path, pool: "Pool", guidelines: str, on_progress: Callable[[floa
         "guidelines": guidelines,
         "groups": pool.groups.names,
         "columns": dict(zip(cells.columns, pool.table.kinds, strict=True)),
+        "ids_may_tell": ids_may_tell(pool.ids),
     }
 
     def rows() -> Iterator[tuple[Any, ...]]:
@@ -75,6 +77,7 @@ class State:
         self.groups: tuple[str, ...] = tuple(facts["groups"])
         self.columns: dict[str, str] = facts["columns"]  # their kinds, by name
         self.guidelines: str = facts["guidelines"]
+        self._ids_may_tell: bool | None = facts.get("ids_may_tell")
         self.ledger = Ledger(plan, partial(in_overlap, plan))
         self.survey = Survey(design, goal_of(plan, self.groups))
         self.lock = RLock()
@@ -88,13 +91,15 @@ class State:
     @contextmanager
     def writing(self) -> Iterator[None]:
         # The first catch-up does most of the work, before others have to wait for it.
-        with self.reading(), self.file.writing():
-            self._catch_up()
-            yield
+        with self.reading():
+            with self.file.writing():
+                self._catch_up()
+                yield
+            self._catch_up()  # so that a backup without these events is noticed, if it is copied over the file
 
     def _catch_up(self) -> None:
         ledger, plan = self.ledger, self.ledger.plan
-        if rows := ledger.apply(self.file.events.after(ledger.last_number)):
+        if rows := ledger.apply(self.file.events_since(ledger.events[-1] if ledger.events else None)):
             self.survey.record_all(rows, [ledger.state(row).answer for row in rows])
         if ledger.plan is not plan:
             self.survey.goal = goal_of(ledger.plan, self.groups)
@@ -124,9 +129,28 @@ class State:
         plan = self.ledger.plan
         found = self.file.rows.read(rows, map(list(self.columns).index, plan.show))
         return [
-            Item(id, {name: cell or "" for name, cell in zip(plan.show, cells, strict=True)}, plan.question, id, late)
-            for (id, *cells), late in zip(found, (row in self.ledger.put_off for row in rows), strict=True)
+            Item(
+                id,
+                {name: cell or "" for name, cell in zip(plan.show, cells, strict=True)},
+                plan.question,
+                neutral_name(self.source, row) if self.hides_ids else id,
+                row in self.ledger.put_off,
+            )
+            for row, (id, *cells) in zip(rows, found, strict=True)
         ]
+
+    @cached_property
+    def hides_ids(self) -> bool:
+        """With no column to show, the id is all that an annotator has to look a row up by."""
+        plan = self.ledger.plan
+        if not plan.show or plan.id is None or plan.id in plan.show:
+            return False
+        if self._ids_may_tell is not None:
+            return self._ids_may_tell
+        import pandas as pd
+
+        ids = [id for (id,) in self.file.rows.read(range(self.survey.design.rows))]
+        return ids_may_tell(pd.Series(ids, dtype="str"))
 
     def opinions(self, events: Sequence[Event]) -> list[Opinion]:
         items = self.items([event.row or 0 for event in events])
