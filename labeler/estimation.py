@@ -16,7 +16,7 @@ from labeler.views import Status
 
 def estimate(pool: Tabular, plan: Plan, label: str, *, encoding: str | None = None) -> Status:
     """Estimate the plan's gaps from the column `label`, which is blank in the rows that have no label."""
-    read = read_pool(pool, replace(plan, strategy="random", seed=plan.seed or 0), encoding)
+    read = read_pool(pool, replace(plan, strategy="random", seed=plan.seed or 0), encoding, labels=label)
     labels = read.labels(label, "--label", blanks=True)
     survey = Survey(read.design(), goal_of(read.plan, read.groups.names))
     rows = survey.design.order[np.isfinite(labels[survey.design.order])]

@@ -62,10 +62,12 @@ class Plan:
     )
     id: str | None = _option(None, "COL", "The row's id, kept as text. Default: the row number.")
     show: Sequence[str] = _option(
-        (), "COL", "What the annotator sees. Repeatable. Default: the free-text columns.", repeatable=True
+        (), "COL", "What the annotator sees. Repeatable. Default: the one column of free text.", repeatable=True
     )
     question: str = _option("Is the true answer for this row yes?", "TEXT", "What the annotator is asked.")
-    threshold: float = _option(0.5, "X", "Predicted positive means score > X.", float)
+    threshold: float | None = _option(
+        None, "X", "Predicted positive means score > X. Default: 0.5, for a probability only.", float
+    )
     prediction: str | None = _option(None, "COL", "The model's real decisions, in place of a threshold.")
     positive: str | None = _option(None, "VALUE", "The value that means yes, in labels and predictions.")
     metric: str = _option("tpr", "NAME", "The metric whose gap is measured.", choices=METRIC_CHOICES)

@@ -118,7 +118,7 @@ def simulate(
         raise InputError(f"--method cannot be {method!r}. Choose from: {', '.join(METHODS)}.")
     if min(runs, batch, jobs) < 1:
         raise InputError("--runs, --batch and --jobs are at least 1.")
-    read = read_pool(pool, plan, encoding)
+    read = read_pool(pool, plan, encoding, labels=truth)
     answers = read.labels(truth, "--truth", blanks=False) == 1
     design, goal, names = read.design(), goal_of(read.plan, read.groups.names), read.groups.names
     bins = None

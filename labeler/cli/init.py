@@ -16,7 +16,7 @@ from labeler.errors import InputError
 def init(audit: Path, pool: Path, guidelines: Path | None, encoding: str | None, **options: Any) -> None:
     """Make an audit from a pool of scored rows.
 
-    POOL is a CSV, TSV, xlsx, Parquet or JSON Lines file. AUDIT is the new file, which holds everything from then on.
+    POOL is a CSV, TSV, xlsx, Parquet or JSON file. AUDIT is the new file, which holds everything from then on.
     """
     from labeler.audit import Audit
     from labeler.cli.output import command, progress_bar, say, show
@@ -42,7 +42,7 @@ def init(audit: Path, pool: Path, guidelines: Path | None, encoding: str | None,
     show(tables.plan(status), tables.TextTable("What it should cost", [], rows))
     say("", *wording.cautions(status), *(wording.gap_sentence(gap, plan) for gap in status.gaps if gap.undefined))
     if not plan.show:
-        found = "the free-text columns" if status.plan.show else "only ids, since no column holds free text"
+        found = "the one column of free text" if status.plan.show else "only ids, since no column holds free text"
         say(f"Annotators see {found}. To choose columns, make the audit with --show COL.")
     say(f"Made {audit}. Next: {command('label', audit)}")
 

@@ -1,51 +1,105 @@
-"""Which columns an annotator may see when the plan names none."""
+"""Which column an annotator sees when the plan names none. It goes by what a column holds, never by its name."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
 
-import pandas as pd
+import numpy as np
 
-from labeler.tables.table import Table
+from labeler.errors import InputError
+from labeler.pool.models import Model
+from labeler.printable import listing
+from labeler.tables.table import Table, spelling_key
 
-# A column whose name has one of these words is likely to be somebody's answer, or the reason for it.
-_TELLTALE = re.compile(
-    r"truth|label|predict|(?<![a-z])(gold|target|outcome|verdict|decision|pred|score|prob|probabilit(y|ies)|confidence|"
-    r"judge|judgment|llm|gpt|model|answer|rationale|reason|explanation|annotation)(s|ed|ing)?(?![a-z]|.for)"
-)
-_SAMPLE_ROWS = 2000
-
-
-def free_text_columns(table: Table, groups: Sequence[str], taken: Collection[str]) -> tuple[str, ...]:
-    """Columns of prose. Numbers, codes and categories could be a score, the truth or the group in disguise."""
-    sample = table.cells.iloc[:: max(len(table.cells) // _SAMPLE_ROWS, 1)]
-    texts = {name: text.fillna("").str[:200].str.strip().str.lower() for name, text in sample.items()}
-    return tuple(
-        str(name)
-        for name, text in texts.items()
-        if name not in taken
-        and not _is_telltale(str(name))
-        and _is_prose(text)
-        and not any(_spells_out(text, texts[group]) for group in groups)
-    )
+_SAMPLE_ROWS, _SAMPLE_CHARACTERS = 1000, 3000
+# Fewer rows than this may share a word by chance.
+_LEAST_ROWS = 10
+_LETTER = r"[^\W\d_]"
+# Two words, or two letters of a script that is written without spaces: Thai, kana or Han.
+_WORDS = re.compile(rf"{_LETTER}\S{{0,40}}\s.*?{_LETTER}|[\u0e01-\u0e4e\u3041-\u30ff\u3400-\u9fff]{{2}}", re.DOTALL)
+_VERDICT = re.compile(rf"(yes|no|true|false|positive|negative)[\W\d_]*({_LETTER}+[\W\d_]*)?")
+_NUMBER = re.compile(r"([0-9]{0,15})(?:[.,]([0-9]+))?")
 
 
-def _spells_out(text: "pd.Series[str]", group: "pd.Series[str]") -> bool:
-    """Whether nearly every row holds the name of its own group, and the other groups' rows seldom hold it."""
-    holds = {name: text.str.contains(name, regex=False) for name in group.unique() if name}
-    return all(found[group == name].mean() > 0.9 for name, found in holds.items()) and any(
-        found[group != name].mean() < 0.1 for name, found in holds.items()
-    )
+def default_show(
+    table: Table, model: Model, groups: Sequence[str], taken: Collection[str], *, ask: bool
+) -> tuple[str, ...]:
+    """The one column of prose, if any. Numbers and categories could be a score, the truth or the group in disguise.
+
+    Where the choice is not clear, `ask` refuses the pool, and otherwise nothing is shown.
+    """
+    rows = np.random.default_rng(0).permutation(len(table.cells))[:_SAMPLE_ROWS]
+    sample = {
+        str(name): [spelling_key(cell[:_SAMPLE_CHARACTERS]) for cell in column.fillna("").tolist()]
+        for name, column in table.cells.iloc[rows].items()
+    }
+    prose = [name for name, cells in sample.items() if name not in taken and _is_prose(cells)]
+    blind = [
+        name
+        for name in prose
+        if not _holds(sample[name], model.score[rows].tolist(), _has_number)
+        and not _has_marker(sample[name], model.predicted[rows].tolist())
+        and not any(
+            _holds(sample[name], sample[group], _has_word) or _has_marker(sample[name], sample[group])
+            for group in groups
+        )
+    ]
+    if len(blind) == 1:
+        return (blind[0],)
+    if ask and blind:
+        raise InputError(
+            f"Several columns of {table.name} hold text: {listing(blind)}.\n"
+            "Name those that annotators should see with --show COL, and none that gives away the answer."
+        )
+    if ask and prose:
+        raise InputError(
+            f"The text in {listing(prose)} gives away the score, the decision or the group to annotators.\n"
+            "Take that out of the text, or name what they should see with --show COL."
+        )
+    return ()
 
 
-def _is_telltale(name: str) -> bool:
-    return bool(_TELLTALE.search(re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()))
-
-
-def _is_prose(text: "pd.Series[str]") -> bool:
-    text = text[text != ""]
-    if text.empty or text.nunique() < min(len(text) / 2, 100):
+def _is_prose(cells: list[str]) -> bool:
+    """Words that differ from row to row, and not a verdict with a number."""
+    cells = [cell[:200] for cell in cells if cell]
+    if not cells or len(set(cells)) < min(len(cells) / 2, 100):
         return False
-    # Two words or more, or a script that is written without spaces; and not a few phrases with a number in them.
-    wordy = text.str.contains(r"\pL[^ ]* .*\pL|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}")
-    verdict_like = text.str.fullmatch(r"(?i)(yes|no|true|false|positive|negative)\PL*(\pL+\PL*)?")
-    return bool((wordy & ~verdict_like).mean() > 0.5)
+    return sum(bool(_WORDS.search(cell)) and not _VERDICT.fullmatch(cell) for cell in cells) > len(cells) / 2
+
+
+def _holds(cells: list[str], values: list[Any], has: Callable[[str, Any], bool]) -> bool:
+    """Whether cells hold their own row's value clearly more often than another row's. The rows are in random order."""
+    own, others = (sum(map(has, cells, each)) for each in (values, [*values[1:], values[0]]))
+    return bool(own - others > max(3 * np.sqrt(own + others), len(cells) / 10))
+
+
+def _has_number(cell: str, score: float) -> bool:
+    """The score or its complement, rounded in any way, as it is or as a percentage."""
+    forms = (abs(score), 1 - score, 100 * score, 100 - 100 * score)
+    return any(
+        abs(float(f"{whole}.{decimals}") - form) <= 0.51 * 10 ** -len(decimals)
+        for whole, decimals in _NUMBER.findall(cell)
+        if decimals or whole not in ("", "0", "1")  # every probability rounds to one of these
+        for form in forms
+    )
+
+
+def _has_word(cell: str, word: str) -> bool:
+    return bool(word and word in cell and re.search(rf"(?<![a-z0-9]){re.escape(word)}(?![a-z0-9])", cell))
+
+
+def _has_marker(cells: list[str], kinds: list[Any]) -> bool:
+    """Whether some word is in nearly all rows of one kind and in few others, as `female` is for the group F."""
+    words: dict[Any, Counter[str]] = {kind: Counter() for kind in kinds}
+    for cell, kind in zip(cells, kinds, strict=True):
+        words[kind].update(set(re.findall(r"\w+", cell)))
+    everywhere: Counter[str] = Counter()
+    for counts in words.values():
+        everywhere.update(counts)
+    return any(
+        count > 0.9 * size and everywhere[word] - count < 0.1 * (len(cells) - size)
+        for kind, size in Counter(kinds).items()
+        if size >= _LEAST_ROWS
+        for word, count in words[kind].items()
+    )

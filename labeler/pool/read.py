@@ -10,17 +10,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from labeler.errors import InputError
 from labeler.plan import Plan, check_tolerance
-from labeler.pool.blinding import free_text_columns
+from labeler.pool.blinding import default_show
 from labeler.pool.groups import Groups
 from labeler.pool.leaving_out import leave_out
+from labeler.pool.models import read_model, shares_predicted
 from labeler.pool.source import Source
-from labeler.printable import listing, quoted
+from labeler.printable import listing
 from labeler.stats.arrays import Bools, Floats
 from labeler.stats.design import Design
 from labeler.tables import values
 from labeler.tables.files import file_sha256
+from labeler.tables.parquet import parts
 from labeler.tables.read import Tabular, read_table
 from labeler.tables.table import Table
 
@@ -46,39 +47,45 @@ class Pool:
 
 
 def read_pool(
-    source: Tabular, plan: Plan, encoding: str | None = None, on_progress: Callable[[float], None] = lambda share: None
+    source: Tabular,
+    plan: Plan,
+    encoding: str | None = None,
+    on_progress: Callable[[float], None] = lambda share: None,
+    *,
+    labels: str | None = None,
 ) -> Pool:
+    """`labels` names the column of labels that the pool has already. Without one, people will label it."""
     check_tolerance(plan.tolerance)
-    whole = read_table(source, encoding, [plan.score, *plan.group], on_progress)
+    left_out_by = [rule.partition("=")[0] for rule in plan.leave_out]
+    wanted = (*_model_and_groups(plan), plan.id, *plan.show, *left_out_by, labels)
+    whole = read_table(source, encoding, [name for name in wanted if name], on_progress)
     table = leave_out(whole, plan.leave_out)
     plan = _with_columns(plan, table)
+    ids = _ids(whole, table, plan.id)
     groups = Groups.read(table, plan.group, _bands(plan, table))
-    score = values.numbers(table, plan.score)
-    helpers = np.array([values.numbers(table, helper, blanks=True) for helper in plan.helper]).reshape(-1, len(score))
-    if plan.prediction is None:
-        predicted = _over_threshold(score, plan)
-    else:
-        predicted = values.labels(table, plan.prediction, blanks=False, positive=plan.positive) == 1
-    hidden = {plan.score, plan.prediction, *plan.group, *plan.helper} - {None}
+    model = read_model(table, plan.score, plan.threshold, plan.prediction, plan.positive)
+    helpers = np.array([values.numbers(table, helper, blanks=True) for helper in plan.helper]).reshape(-1, len(ids))
     notes = [*table.notes, *groups.notes]
-    if revealed := [column for column in plan.show if column in hidden]:
-        notes.append(f"Annotators see {listing(revealed)}, so their labels are not blind.")
     plan = replace(
         plan,
         reference=groups.reference(plan.reference),
-        show=plan.show or free_text_columns(table, plan.group, {str(column) for column in (*hidden, plan.id)}),
+        threshold=model.threshold,
         width=plan.target_width or 0,
         seed=secrets.randbelow(1_000_000) if plan.seed is None else plan.seed,
     )
-    origin = Source(
-        table.name,
-        _sha256(source, whole),
-        version("fairlabel"),
-        None,
-        tuple(notes),
-        len(whole.cells) - len(table.cells),
-    )
-    return Pool(plan, table, origin, _ids(whole, table, plan.id), groups, score, predicted, helpers)
+    hidden = _model_and_groups(plan)
+    if revealed := [column for column in plan.show if column in hidden]:
+        notes.append(f"Annotators see {listing(revealed)}, so their labels are not blind.")
+    taken = [*hidden, plan.id] if plan.id else hidden
+    plan = replace(plan, show=plan.show or default_show(table, model, plan.group, taken, ask=labels is None))
+    notes += [*model.notes, shares_predicted(model, groups)]
+    left_out = len(whole.cells) - len(table.cells)
+    origin = Source(table.name, _sha256(source, whole), version("fairlabel"), None, tuple(notes), left_out)
+    return Pool(plan, table, origin, ids, groups, model.score, model.predicted, helpers)
+
+
+def _model_and_groups(plan: Plan) -> list[str]:
+    return [column for column in (plan.score, plan.prediction, *plan.helper, *plan.group) if column]
 
 
 def _with_columns(plan: Plan, table: Table) -> Plan:
@@ -103,22 +110,6 @@ def _bands(plan: Plan, table: Table) -> dict[str, str]:
     return {table.column(name, "--bands"): cuts for name, _, cuts in (each.rpartition("=") for each in plan.bands)}
 
 
-def _over_threshold(score: Floats, plan: Plan) -> Bools:
-    predicted = score > plan.threshold
-    span = f"{quoted(plan.score)} runs from {score.min():g} to {score.max():g}"
-    if predicted.all() or not predicted.any():
-        raise InputError(
-            f"--threshold {plan.threshold:g} puts every row on one side: {span}.\n"
-            "Give a --threshold in that range, or the model's real decisions with --prediction."
-        )
-    if plan.threshold == Plan.threshold and score.min() >= 0 and np.median(score) > 1:
-        raise InputError(
-            f"{span}, so it is no probability and the threshold 0.5 does not fit it.\n"
-            "Give the model's own --threshold, such as 50 for percentages, or its decisions with --prediction."
-        )
-    return predicted
-
-
 def _ids(whole: Table, table: Table, column: str | None) -> "pd.Series[str]":
     if column is None:  # a row keeps its number when others are left out
         numbers = pd.Series(whole.cells.index.get_indexer(table.cells.index) + 1)
@@ -136,4 +127,7 @@ def _sha256(source: Tabular, table: Table) -> str:
         return hashlib.sha256(
             pd.util.hash_pandas_object(table.cells, index=False, categorize=False).to_numpy().tobytes()
         ).hexdigest()
-    return file_sha256(Path(source).expanduser())
+    path = Path(source).expanduser()
+    if path.is_dir():
+        return hashlib.sha256("".join(map(file_sha256, parts(path))).encode()).hexdigest()
+    return file_sha256(path)

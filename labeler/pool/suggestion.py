@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from labeler.tables import limits
+from labeler.tables import limits, values
 from labeler.tables.table import Table
 
 _NAMES = {
@@ -20,14 +20,19 @@ def suggest(table: Table) -> dict[str, str]:
     distinct = sample.nunique()
     numbers = {name: pd.to_numeric(sample[name], errors="coerce") for name in sample.columns}
     fitting = {
-        "score": [name for name, values in numbers.items() if values.between(0, 1).all() and distinct[name] > 2]
+        "score": [name for name, column in numbers.items() if column.between(0, 1).all() and distinct[name] > 2]
         + [name for name in sample.columns if _NAMES["score"].search(name)],
         "group": [name for name in sample.columns if 2 <= distinct[name] <= limits.GROUPS],
         "id": [name for name in sample.columns if distinct[name] == len(sample) and _NAMES["id"].search(name)],
     }
     best = {
-        option: max(names, key=lambda name: bool(_NAMES[option].search(name)))
+        option: max(names, key=lambda name: (bool(_NAMES[option].search(name)), option == "score" and _for_yes(name)))
         for option, names in fitting.items()
         if names
     }
     return {"score": "COLUMN", "group": "COLUMN"} | best
+
+
+def _for_yes(name: str) -> bool:
+    """Of a column for each class, `prob_1` or `p_yes`."""
+    return any(values.YES_NO.get(word) == 1 for word in re.findall("[a-z]+|[0-9]+", name.lower()))

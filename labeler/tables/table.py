@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from labeler.errors import InputError
 from labeler.printable import listing, quoted
-from labeler.stats.arrays import Bools
+from labeler.stats.arrays import Bools, Floats
 
 # The kinds of column that get their type back in an export, by what pandas infers. Any other is text.
 _KINDS = {"integer": "integer", "floating": "number", "mixed-integer-float": "number", "boolean": "boolean"}
@@ -66,8 +67,8 @@ def as_text(values: "pd.Series[Any]") -> "tuple[pd.Series[str], str]":
     kind = _KINDS.get(inferred, "text")
     if inferred == "string":
         return values.astype("str"), kind
-    if values.dtype == np.float32:
-        values = values.astype("str").astype(float)  # 0.3 and not 0.30000001, which a threshold of 0.3 would tell apart
+    if values.dtype.kind == "f" and (size := values.dtype.itemsize) < 8:  # type: ignore[union-attr]
+        values = pd.Series(_widened(values.to_numpy(f"f{size}", na_value=np.nan)), values.index)
     text = pd.Series([_cell_text(value) for value in values.tolist()], values.index, dtype="str").mask(values.isna())
     return text, kind if _fits(text.dropna(), inferred) else "text"
 
@@ -79,12 +80,27 @@ def _fits(text: "pd.Series[str]", inferred: str) -> bool:
     return all(abs(int(integer)) < largest for integer in long) and not text.isin(["inf", "-inf"]).any()
 
 
+def _widened(narrow: NDArray[Any]) -> Floats:
+    """0.3 and not 0.30000001, which a threshold of 0.3 would tell apart."""
+    return narrow.astype(str).astype(float)
+
+
 def _cell_text(value: Any) -> str:
     if isinstance(value, float):
+        if 1e16 <= abs(value) < 1e40:  # a long id, which `str` would give an exponent
+            return np.format_float_positional(value, trim="-")
         return str(value).removesuffix(".0")
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
-    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else str(value)
+    if isinstance(value, list | dict | np.ndarray):
+        return json.dumps(value, ensure_ascii=False, default=_json_value)
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+
+
+def _json_value(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        if value.dtype.kind == "f":
+            return _widened(np.asarray(value)).tolist()
+        return value.astype(str).tolist() if value.dtype.kind in "mM" else value.tolist()
+    return _cell_text(value)
 
 
 def as_typed(text: "pd.Series[Any]", kind: str) -> "pd.Series[Any]":

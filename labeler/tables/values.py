@@ -49,8 +49,22 @@ def numbers(table: Table, column: str, *, blanks: bool = False) -> Floats:
     wrong = ~np.isfinite(values)
     if blanks and wrong.any():
         wrong &= ~text.str.lower().isin(MISSING).to_numpy()
-    table.refuse(column, wrong, "needs a number", "Correct or remove those rows. 0.73, 7.3e-1 and 73% all work.")
+    table.refuse(
+        column,
+        wrong,
+        "needs a number",
+        "Correct those rows, or drop them with --leave-out. 0.73, 7.3e-1 and 73% all work.",
+    )
     return values
+
+
+def number_lists(table: Table, column: str) -> tuple[Floats, Floats]:
+    """Both numbers of [0.2, 0.8], as Python, JSON or NumPy writes it. The second is NaN in a list of one."""
+    found = table.text(column).str.extract(rf"^\s*[\[(]\s*({NUMBER})(?:[,;\s]+({NUMBER}))?\s*[\])]\s*$").fillna("")
+    first, second = _plain_numbers(found[0]), _plain_numbers(found[1])
+    remedy = "Correct or remove those rows, or give the chance of yes a column of its own."
+    table.refuse(column, ~np.isfinite(first), "needs a list of one or two numbers", remedy)
+    return first, second
 
 
 def _plain_numbers(text: "pd.Series[str]") -> Floats:
@@ -58,7 +72,8 @@ def _plain_numbers(text: "pd.Series[str]") -> Floats:
 
 
 def _spelled_numbers(table: Table, column: str, text: "pd.Series[str]") -> Floats:
-    if is_one_of(text.head(1000), [*YES_NO, *MISSING]).all() and is_one_of(text.head(1000), YES_NO).any():
+    start = text[~text.str.lower().isin(MISSING)].head(1000)
+    if is_one_of(start, YES_NO).all() and np.isnan(_plain_numbers(start)).any():
         return yes_or_no(text)
     commas = text.str.contains(",", regex=False)
     if text[commas].str.fullmatch(_THOUSANDS).all():

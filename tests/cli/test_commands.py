@@ -1,7 +1,9 @@
 import json
+import os
 
 import pytest
 
+from labeler import Audit, InputError, Plan
 from labeler.cli import cli
 from tests.annotators import label_some
 from tests.pools import HOSTILE, partly_labeled
@@ -96,3 +98,33 @@ def test_users_text_is_printed_harmlessly(make_audit, pool, command):
 
 def test_a_screen_without_a_terminal_says_so(audit):
     assert "needs a terminal" in run("label", audit.path, input="", timeout=60).stderr
+
+
+def test_init_and_estimate_say_what_the_score_means(tmp_path, pool):
+    pool.assign(score=[-1, 2, 5, 8, 9] * 80, group=["a"] * 200 + ["b"] * 200).to_csv(tmp_path / "p.csv", index=False)
+    plan = [tmp_path / "p.csv", *PLAN, "--threshold", 5, "--leave-out", "score=-1", "--min-rows", 10]
+    for command in (["init", tmp_path / "a.db"], ["estimate", "--label", "truth"]):
+        said = run(*command, *plan, check=True).stdout
+        for words in ("is '-1': 80", "runs from 2 to 9", "tied at the threshold 5: 80", "a 50.0%, b 50.0%"):
+            assert words in said
+
+
+def test_a_ratio_is_no_tolerance_to_amend_to_but_an_audit_that_holds_one_opens(tmp_path, pool, monkeypatch):
+    monkeypatch.setattr("labeler.plan.MAX_TOLERANCE", 1)
+    Audit.create(tmp_path / "a.db", pool, Plan(score="score", group="group", tolerance=0.8)).close()
+    assert json.loads(run("status", tmp_path / "a.db", "--json").stdout)["plan"]["tolerance"] == 0.8
+    assert "not a ratio" in run("amend", tmp_path / "a.db", "--tolerance", 0.7).stderr
+
+
+def test_an_account_without_a_name_is_asked_for_one(audit, monkeypatch):
+    def nobody():
+        raise KeyError("getpwuid(): uid not found")
+
+    monkeypatch.setattr("getpass.getuser", nobody)
+    with pytest.raises(InputError, match="--as NAME"):
+        cli.main(["amend", str(audit.path), "--budget", "9"], standalone_mode=False)
+
+
+def test_a_pool_whose_name_is_not_utf_8_is_read(tmp_path, csv):
+    odd = csv.rename(tmp_path / os.fsdecode(b"caf\xe9.csv"))
+    assert "caf\ufffd.csv" in run("init", tmp_path / "a.db", odd, *PLAN, check=True).stdout

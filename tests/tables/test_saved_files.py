@@ -6,10 +6,13 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from labeler import InputError, Plan, estimate
 from labeler.pool.read import read_pool
 from labeler.tables import limits
+from labeler.tables.read import read_table
 from tests.pools import HOSTILE, partly_labeled, synthetic_pool
 
 PLAN = Plan(score="score", group="group", id="id")
@@ -58,6 +61,12 @@ AS_THE_CLEAN_FILE = {
     "labels as 1.0": spelled("label", float),
     "labels as Yes and no": spelled("label", lambda label: "Yes" if label else "no"),
     "labels as TRUE and false": spelled("label", lambda label: "TRUE" if label else "false"),
+    "labels as 1 and -1": spelled("label", lambda label: 2 * label - 1),
+    "labels as accept and reject": spelled("label", lambda label: "accept" if label else "reject"),
+    "NA for no label": POOL.to_csv(index=False, na_rep="NA"),
+    "a column twice": pd.concat([POOL, POOL["score"]], axis="columns"),
+    "both probabilities in a cell": spelled("score", lambda score: f"[{1 - score:.4f}, {score}]"),
+    "both probabilities, as NumPy prints them": spelled("score", lambda score: str(np.array([1 - score, score]))),
     "scores with exponents": spelled("score", "{:.3e}".format),
     "scores as percentages": spelled("score", "{:.2%}".format),
 }
@@ -135,12 +144,13 @@ REFUSED = {
     "a comma without quotes": (CLEAN.replace("\nr3,", "\nr3,a,b,"), "Row 5 .* more cells"),
     "a quote left open": (CLEAN.replace("\nr3,", '\nr3,"'), "Row 5 .* unclosed quote"),
     "two stray quotes": (CLEAN.replace("\nr3,", '\nr3,"').replace("\nr9,", '\nr9,27" '), "Row 5 .* stray"),
+    "stray quotes that pair up": (CLEAN.replace("\nr3,", '\nr3,"').replace("number 9.", '9"'), "Row 5 .* stray"),
     "only a header": (POOL.head(0), "is empty"),
     "nothing": ("", "is empty"),
     "too many columns": (",".join(map(str, range(limits.COLUMNS + 1))), "the limit is 1,000"),
     "too long a cell": (
         with_cell("text", "x" * (limits.CELL_CHARACTERS + 1)),
-        "Row 5 .* limit of 10,000,000 characters",
+        "limit of 10,000,000 characters: row 5",
     ),
 }
 
@@ -165,12 +175,39 @@ def test_too_many_rows_are_refused(saved, monkeypatch):
         result(saved(CLEAN))
 
 
-def test_a_float32_score_at_the_threshold_is_not_above_it():
-    pool = POOL.assign(score=np.array([0.3, 0.9] * 20, np.float32))
-    assert read_pool(pool, Plan(score="score", group="group", threshold=0.3)).predicted.sum() == 20
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_too_many_rows_are_refused_before_they_are_parsed(saved, monkeypatch, quoting):
+    monkeypatch.setattr(limits, "ROWS", 40)
+    content = POOL.assign(text="a\n" * 9).to_csv(index=False, quoting=quoting)
+    assert len(read_pool(saved(content), PLAN).ids) == 40
+    with pytest.raises(InputError, match="more than 40 rows"):
+        result(saved((content * 3).encode() + b"\xff"))
 
 
-def test_quotes_in_plain_tsv_are_only_characters(saved):
-    plain = POOL.assign(text=['"Wow she said', "a", 'my 27" screen', '"Hi" again'] * 10)
+@pytest.mark.parametrize("dtype", ["float32", "Float32", "float32[pyarrow]", "float16", "halffloat[pyarrow]"])
+def test_a_narrow_score_at_the_threshold_is_not_above_it(dtype):
+    narrow = pd.Series([0.3, 0.9] * 20, dtype=np.float32 if "32" in dtype else np.float16).astype(dtype)
+    assert read_pool(POOL.assign(score=narrow), Plan(score="score", group="group", threshold=0.3)).predicted.sum() == 20
+
+
+def test_a_long_row_far_down_is_named(saved):
+    with pytest.raises(InputError, match=r"Row 202 .* more cells"):
+        read_table(saved("a,b\n" + '1,"x\ny"\n' * 200 + "1,2,3,4,5\n"))
+
+
+@settings(max_examples=200)
+@given(st.lists(st.lists(st.text('a1 ,"\n\r', max_size=5), min_size=2, max_size=2), min_size=1), st.sampled_from(",\t"))
+def test_what_a_csv_writer_wrote_is_read_back(tmp_path, rows, separator):
+    rows = [[f"r{number}", *row] for number, row in enumerate(rows)]
+    with (tmp_path / "pool.csv").open("w", newline="") as file:
+        csv.writer(file, delimiter=separator).writerows([["id", "a", "b"], *rows])
+    assert read_table(tmp_path / "pool.csv", wanted=["id"]).cells.to_numpy().tolist() == rows
+
+
+@pytest.mark.parametrize(
+    "texts", [['"Wow she said', "a", 'my 27" screen', '"Hi" again'], ['"Wow she said', "a", "b", 'it is 27"']]
+)
+def test_quotes_in_plain_tsv_are_only_characters(saved, texts):
+    plain = POOL.assign(text=texts * 10)
     read = read_pool(saved(plain.to_csv(sep="\t", index=False, quoting=csv.QUOTE_NONE), "pool.tsv"), PLAN)
     assert read.table.cells["text"].tolist() == plain["text"].tolist()
