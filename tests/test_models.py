@@ -48,6 +48,7 @@ def test_any_other_score_needs_a_threshold(score, threshold):
         (CONFIDENCE, None),
         (CONFIDENCE.round(1), 0.5),
         (CONFIDENCE, 0.8),
+        (CONFIDENCE.clip(max=0.8).round(1), None),
         (100 * CONFIDENCE, 70),
         (with_code(CONFIDENCE, 0.4), None),
     ],
@@ -92,3 +93,13 @@ def test_a_list_that_is_not_two_probabilities_is_refused(cell):
 def test_of_a_column_for_each_class_the_one_for_yes_is_suggested(no, yes):
     table = read_table(POOL.drop(columns="score").assign(**{no: 1 - CHANCE, yes: CHANCE}))
     assert suggest(table)["score"] == yes
+
+
+def test_of_two_probabilities_the_one_for_the_positive_class_is_read():
+    both = [f"[{1 - chance}, {chance}]" for chance in CHANCE]
+    assert model(both, positive="0").score == pytest.approx(1 - CHANCE)
+
+
+def test_a_row_of_totals_is_no_case():
+    with pytest.raises(InputError, match="total of the rows above: row 400"):
+        model([*DECILES[:-1], DECILES[:-1].sum()], threshold=5)

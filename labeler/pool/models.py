@@ -29,7 +29,8 @@ def read_model(
     table: Table, score: str, threshold: float | None = None, prediction: str | None = None, positive: str | None = None
 ) -> Model:
     """`score` and `prediction` are columns as the header spells them. Only a probability gets a default threshold."""
-    numbers, notes = _scores(table, score)
+    numbers, notes = _scores(table, score, positive)
+    _refuse_total(table, score, numbers)
     span = f"{quoted(score)} runs from {numbers.min():g} to {numbers.max():g}"
     notes.append(f"The score {span}.")
     if prediction is not None:
@@ -67,8 +68,8 @@ def shares_predicted(model: Model, groups: Groups) -> str:
     return f"Share predicted yes: {', '.join(each)}."
 
 
-def _scores(table: Table, column: str) -> tuple[Floats, list[str]]:
-    """A cell holds one number, or the probabilities of no and of yes."""
+def _scores(table: Table, column: str, positive: str | None) -> tuple[Floats, list[str]]:
+    """A cell holds one number, or the probabilities of the classes 0 and 1."""
     if not table.text(column).iloc[0].lstrip().startswith(("[", "(")):
         return values.numbers(table, column), []
     first, second = values.number_lists(table, column)
@@ -76,7 +77,16 @@ def _scores(table: Table, column: str) -> tuple[Floats, list[str]]:
         return first, []
     problem, remedy = "needs two probabilities that add up to 1", "Give the chance of yes a column of its own."
     table.refuse(column, ~np.isclose(first + second, 1, atol=0.011), problem, remedy)
-    return second, [f"Of the two probabilities in {quoted(column)}, the second is read as the chance of yes."]
+    zero_is_yes = positive is not None and values.YES_NO.get(values.value_key(positive)) == 0
+    which, chance = ("first", first) if zero_is_yes else ("second", second)
+    return chance, [f"Of the two probabilities in {quoted(column)}, the {which} is read as the chance of yes."]
+
+
+def _refuse_total(table: Table, column: str, score: Floats) -> None:
+    """A spreadsheet's last row may be the sum of the others. Among a few rows that happens by chance."""
+    rest, last = score[:-1], score[-1]
+    if len(rest) >= 20 and last > rest.max() > 0 and np.isclose(last, rest.sum(), rtol=1e-3):
+        table.refuse(column, score == last, "ends in the total of the rows above", "Remove that row.")
 
 
 def _default_threshold(score: Floats, span: str) -> float:
@@ -114,11 +124,11 @@ def _looks_like_confidence(shares: Floats, threshold: float | None) -> bool:
     right at 1/2.
     """
     low, high = shares.min(), shares.max()
-    if not 0.9 < high <= 1 + _ROUNDING:
+    if high > 1 + _ROUNDING:
         return False
-    if threshold is not None:
-        return bool(0.5 <= low < 0.52)
-    return bool(low >= 0.5 or (low >= 1 / 3 and (shares > 0.5).mean() > 0.8))
+    if threshold is None:
+        return bool(low >= 0.5 or (low >= 1 / 3 and high > 0.9 and (shares > 0.5).mean() > 0.8))
+    return bool(0.5 <= low < 0.52 and (high > 0.9 or threshold in (0.5, 50)))
 
 
 def _is_confidence_in(predicted: Bools, shares: Floats) -> bool:

@@ -18,6 +18,8 @@ def read_json(request: Request) -> Cells:
         request.check_lines(quoted=False)
     text, records = request.text().rstrip(), {}
     is_array = text.lstrip().startswith("[")
+    if not is_array:
+        limits.check_shape(text.count("}\n"), 0)
     for number, record in enumerate(json.loads(text), 1) if is_array else _lines(text):
         if not isinstance(record, dict):
             raise InputError(
