@@ -1,5 +1,6 @@
 """An audit file, opened or made."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -64,7 +65,8 @@ class AuditFile:
         )
 
     def _bring_up_to_date(self, path: Path) -> None:
-        if path.is_dir() or self._connection.read("PRAGMA application_id") != [(schema.APPLICATION_ID,)]:
+        is_folder = os.path.isdir(path)  # noqa: PTH112 - unlike Path's, it does not raise in a closed folder
+        if is_folder or self._connection.read("PRAGMA application_id") != [(schema.APPLICATION_ID,)]:
             raise Unreadable(f"Cannot read {path}: it is not a fairlabel audit. Make one with `fairlabel init`.")
         [(version,)] = self._connection.read("PRAGMA user_version")
         if version > len(schema.MIGRATIONS):

@@ -42,6 +42,8 @@ def test_a_page_runs(page, tmp_path, monkeypatch):
     if "fairlabel init audit.db" not in text:
         with Audit.create("audit.db", "pool.csv", Plan(score="score", group="age", id="id", seed=0)) as audit:
             label_some(audit, pool, 20)
+    for folder in re.findall(r"^mkdir (\S+)$", blocks(text, "sh"), re.MULTILINE):
+        Path(folder).mkdir()
     for command in commands(text):
         if command[0] in SCREENS:
             with Terminal(*command) as terminal:

@@ -1,12 +1,15 @@
 import csv
 import json
+import re
 
 import openpyxl
 import pandas as pd
 import pytest
 from fairlearn.metrics import MetricFrame, true_positive_rate
+from hypothesis import given, settings, strategies
 
 from labeler import InputError, NotSaved
+from labeler.tables.formulas import defused, undefused
 from tests.annotators import label_some
 from tests.pools import HOSTILE, synthetic_pool
 
@@ -45,7 +48,16 @@ def test_json_lines_parquet_and_the_dataframe_are_exact(odd, tmp_path):
         == list(frame["text"])
         == TEXTS
     )
-    assert list(frame.columns)[-6:] == ["pool_label", "=head", "label", "annotator", "labeled_at", "weight"]
+    assert list(frame.columns)[-8:] == [
+        "pool_label",
+        "=head",
+        "label",
+        "annotator",
+        "labeled_at",
+        "weight",
+        "audit_group",
+        "audit_prediction",
+    ]
 
 
 def test_csv_has_no_formula_and_changes_nothing_else(odd, tmp_path):
@@ -72,18 +84,21 @@ def test_a_typed_pool_keeps_its_types(make_audit, pool):
     pd.testing.assert_frame_equal(found[pool.columns], pool.astype(nullable))
 
 
-def test_fairlearn_with_the_weights_gives_the_frequentist_gap(audit, pool):
+def test_fairlearn_with_the_weights_gives_the_frequentist_gap(make_audit, pool):
+    spelled = pool["group"].mask(pool.index % 3 == 0, pool["group"].str.upper() + " ")
+    audit = make_audit(pool.assign(group=spelled), threshold=0.4)
     audit.import_labels(pool.head(15), label="truth")
     label_some(audit, pool)
     rows = audit.export()
     rates = MetricFrame(
         metrics=true_positive_rate,
         y_true=rows["label"],
-        y_pred=(rows["score"] > 0.5).astype(int),
-        sensitive_features=rows["group"],
+        y_pred=rows["audit_prediction"],
+        sensitive_features=rows["audit_group"],
         sample_params={"sample_weight": rows["weight"]},
     ).by_group
     assert rates["b"] - rates["a"] == pytest.approx(audit.status().gaps[0].frequentist)
+    assert set(rows["group"]) == set(spelled)
     assert rows["weight"].sum() == pytest.approx(len(pool))
 
 
@@ -120,3 +135,35 @@ def test_a_failed_export_leaves_the_old_file_and_no_draft(make_audit, pool, tmp_
     with pytest.raises(NotSaved):
         audit.export(tmp_path / "nowhere" / "out.csv")
     assert (out.read_text(), sorted(path.name for path in tmp_path.iterdir())) == ("old", ["audit.db", "out.xlsx"])
+
+
+@settings(max_examples=300)
+@given(strategies.lists(strategies.text('a1=+-@;\t\r\n" \u00a0＝', max_size=8), min_size=1, max_size=5))
+def test_no_way_of_splitting_a_csv_cell_gives_a_formula(cells):
+    for cell, safe in zip(cells, defused(pd.Series(cells, dtype="str")), strict=True):
+        assert undefused(safe) == cell
+        assert not safe.startswith(("\t", "\r", "\n"))
+        for part in re.split(r"[;\r\n]|(?<!^')\t", safe):
+            assert not part.lstrip('" \u00a0').startswith(tuple("=+-@＝")) or re.fullmatch(r"[+-]1+ *", part)
+
+
+def test_xlsx_keeps_ids_and_text_that_look_like_numbers(make_audit, pool, tmp_path):
+    odd = {
+        "id": [f"1.{row}" for row in range(400)],
+        "version": ["1.10", "1.1"] * 200,
+        "long": ["12345678901234567", "5"] * 200,
+        "fine": ["0.12345678901234567", "-1.50"] * 200,
+        "markup": "<r><t>x</t></r>",
+    }
+    audit = make_audit(pool.assign(**odd, score=pool["score"].map("{:.5f}".format), age="31"))
+    audit.export(tmp_path / "out.xlsx", "all")
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    found = pd.DataFrame({name: cells for name, *cells in sheet.iter_cols(values_only=True)})
+    assert found[list(odd)].to_dict("list") == pd.DataFrame(odd).to_dict("list")
+    assert (found["score"].tolist(), set(found["age"])) == (pool["score"].tolist(), {31})
+
+
+def test_xlsx_counts_a_cell_as_a_spreadsheet_does(make_audit, pool, tmp_path):
+    audit = make_audit(pool.assign(extra=["🙂" * 17_000] + [""] * 399))
+    with pytest.raises(InputError, match="32,767"):
+        audit.export(tmp_path / "out.xlsx", "all")

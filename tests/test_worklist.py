@@ -1,11 +1,15 @@
+import zlib
 from functools import partial
 
+import openpyxl
 import pandas as pd
 import pytest
 
 from labeler import InputError, Plan, estimate
 from tests.annotators import label_some, truth_of
 from tests.pools import partly_labeled, synthetic_pool
+from tests.terminal import run
+from tests.test_names import telling
 
 
 def read(path):
@@ -105,3 +109,111 @@ def test_only_the_sheet_itself_puts_its_rows_off_even_after_a_release(audit, tmp
     assert audit.import_labels(sheet[["id", "label"]].head(1), "old").put_off == 0
     assert audit.release("bo", worklists=True) == 4
     assert audit.import_labels(sheet).put_off == 3
+
+
+@pytest.mark.parametrize("ids", ["plain", "telling", "another column", "row numbers"])
+@pytest.mark.parametrize(("name", "lines"), [(None, 10), (None, 3), ("bo", 3), ("someone else", 10)])
+def test_a_worklist_cut_down_to_ids_and_labels_keeps_its_blanks(make_audit, pool, tmp_path, ids, name, lines):
+    source, column = {
+        "plain": (pool, "id"),
+        "telling": (telling(pool), "id"),
+        "another column": (pool.rename(columns={"id": "case"}), "case"),
+        "row numbers": (pool, None),
+    }[ids]
+    audit = make_audit(source, id=column, show="text")
+    audit.worklist(tmp_path / "sheet.csv", "bo", 10)
+    sheet = read(tmp_path / "sheet.csv").assign(label=["yes", "no", "no"] + [""] * 7)
+    taken = audit.import_labels(sheet[["id", "label"]].head(lines), name)
+    assert (taken.new, taken.known, taken.put_off) == (3, 0, 7)
+    assert audit.import_labels(sheet[["id", "label"]].head(lines), name).unchanged == 3
+    found = audit.export().set_index("text").loc[sheet["text"][:3]]
+    assert (found["label"].tolist(), set(found["annotator"])) == ([1, 0, 0], {name or "bo"})
+    assert audit.next_item("ana").put_off
+
+
+def test_other_labels_that_meet_a_worklist_leave_it_out(audit, pool, tmp_path):
+    audit.worklist(tmp_path / "sheet.csv", "bo", 40)
+    assert audit.import_labels(partly_labeled(pool, 100)).put_off == 0
+    assert set(audit.export()["annotator"]) == {"import"}
+
+
+@pytest.mark.parametrize("columns", [["id", "label"], ["ticket", "annotator", "label"]])
+@pytest.mark.parametrize("filled_at_first", [3, 8])
+def test_one_worklist_is_not_two_annotators(audit, tmp_path, columns, filled_at_first):
+    audit.worklist(tmp_path / "sheet.csv", "bo", 8)
+    sheet = read(tmp_path / "sheet.csv").assign(label=["yes", "no"] * 4)[columns]
+    audit.import_labels(sheet.assign(label=sheet["label"].where(sheet.index < filled_at_first, "")), "Bo B")
+    with pytest.raises(InputError, match=r"repeats the answers.*'Bo B'"):
+        audit.import_labels(sheet, "cy")
+    assert set(audit.export(rows="answers")["annotator"]) == {"Bo B"}
+    assert audit.import_labels(sheet.assign(label="yes"), "cy").disputed == filled_at_first // 2
+
+
+def test_second_opinions_may_agree_but_a_repeat_is_not_one(make_audit, tmp_path):
+    audit, sheets = make_audit(overlap=1), {}
+    for who in ("bo", "cy"):
+        audit.worklist(tmp_path / f"{who}.csv", who, 6 if who == "bo" else 9)
+        sheets[who] = read(tmp_path / f"{who}.csv").assign(label="yes")
+        again = audit.import_labels(sheets["bo"][["id", "label"]])
+        assert (again.new, again.put_off) == (6 if who == "bo" else 0, 0)
+    assert set(sheets["bo"]["id"]) < set(sheets["cy"]["id"])
+    assert audit.import_labels(sheets["cy"]).new == 9
+
+
+def test_several_votes_to_a_row_are_taken_and_their_disagreements_named(audit, tmp_path):
+    votes = [(f"r{row}", f"w{who}", int(row < 4 and who == 0)) for row in range(10) for who in range(3)]
+    pd.DataFrame(votes, columns=["id", "annotator", "label"]).to_csv(tmp_path / "votes.csv", index=False)
+    said = run("import", audit.path, tmp_path / "votes.csv", check=True).stdout
+    assert "30 answers" in said and "4 disagreements" in said
+
+
+def test_the_one_column_of_answers_is_found_but_never_a_guess(audit, pool):
+    words = pool["truth"].map({1: "accept", 0: "reject"})
+    for wrong in (pool, pool[["id"]].assign(first=words, second=words), pool[["id", "score"]]):
+        with pytest.raises(InputError, match="--label"):
+            audit.import_labels(wrong)
+    taken = audit.import_labels(pool[["id", "text"]].assign(answer=words, seen=True))
+    assert (taken.column, audit.export()["label"].tolist()) == ("answer", pool["truth"].tolist())
+
+
+def test_positive_says_which_of_two_words_is_yes(audit, tmp_path):
+    (tmp_path / "old.csv").write_text("id,income\nr1,>50K\nr2,<=50K\nr3,NA\nr4,x\n")
+    assert "--positive" in run("import", audit.path, tmp_path / "old.csv").stderr
+    run("import", audit.path, tmp_path / "old.csv", "--positive", ">50K", check=True)
+    assert (audit.export()["label"].tolist(), audit.status().cannot_tell) == ([1, 0], 1)
+
+
+def test_a_worklist_shows_neither_telling_ids_nor_the_pools_order(make_audit, pool, tmp_path):
+    orders = []
+    for name in ("a.csv", "b.csv"):
+        make_audit(telling(pool), show="text").worklist(tmp_path / name, "bo", 40)
+        assert "pos_" not in (tmp_path / name).read_text() and "neg_" not in (tmp_path / name).read_text()
+        sheet = read(tmp_path / name)
+        orders.append(sheet["text"].str.extract(r"(\d+)")[0].astype(int))
+    assert orders[0].tolist() == orders[1].tolist()
+    assert abs(orders[0].corr(orders[0].index.to_series())) < 0.5
+
+
+def test_a_numbered_ticket_still_comes_back(audit):
+    source = audit.status().source
+    ticket = f"row7-{zlib.crc32(f'{source.created_at} {source.pool_sha256} 7'.encode()):08x}"
+    assert audit.import_labels(pd.DataFrame({"ticket": [ticket], "label": "yes"})).known == 0
+    assert audit.export()["id"].tolist() == ["r7"]
+
+
+def test_an_xlsx_worklist_has_a_drop_down_and_the_guidelines(make_audit, tmp_path):
+    audit, path = (
+        make_audit(guidelines="=First rule\nlabel\n" + "long " * 9000, question="Is it so?"),
+        tmp_path / "w.xlsx",
+    )
+    audit.worklist(path, "bo", 5)
+    book = openpyxl.load_workbook(path)
+    [choices] = book.active.data_validations.dataValidation
+    assert (choices.formula1, str(choices.sqref), book.active["C1"].value) == ('"yes,no,x"', "C2:C6", "label")
+    about = book["Guidelines"]["A"]
+    assert (about[0].value, about[3].value, about[3].data_type) == ("Is it so?", "=First rule", "s")
+    assert sum((cell.value or "").count("long") for cell in about) == 9000
+    book.active["C2"] = "yes"
+    book.active = 1
+    book.save(path)
+    assert audit.import_labels(path).new == 1

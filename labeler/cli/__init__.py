@@ -1,8 +1,8 @@
 """The command line. A command imports what it needs when it runs, so that `--help` stays quick."""
 
-import io
 import os
 import sys
+from contextlib import suppress
 
 import click
 
@@ -15,6 +15,7 @@ from labeler.cli import (
     init,
     label,
     log,
+    process,
     release,
     report,
     review,
@@ -64,22 +65,36 @@ def cli() -> None:
 def main() -> None:
     # The matrices are tiny, and threads that spin on them only take cores from other annotators.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # in an ASCII locale a minus sign would otherwise be an error
+    process.prepare_streams()
+    process.unwind_on_signals()
     try:
-        sys.exit(cli.main(prog_name="fairlabel", standalone_mode=False))
-    except click.exceptions.NoArgsIsHelpError as asked:
-        click.echo(asked.format_message())
+        _run()
     except click.UsageError as error:
         _fail(f"{error.format_message()}\nSee `{error.ctx.command_path if error.ctx else 'fairlabel'} --help`.", 2)
     except FairlabelError as error:
         _fail(str(error), 1)
     except MemoryError:
         _fail("There is not enough memory for this file. Remove the columns that are not needed, or use a sample.", 1)
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         _fail("Interrupted.", 130)
+    except BrokenPipeError:  # as after `| head`, where the reader has all that it wants
+        sys.exit(1)
+    except OSError as error:
+        _fail(f"Cannot use {error.filename or 'the output'}: {error.strerror or error}.", 1)
+    finally:
+        process.drop_unwritable_output()
+
+
+def _run() -> None:
+    try:
+        sys.exit(cli.main(prog_name="fairlabel", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as asked:
+        click.echo(asked.format_message())
+    finally:
+        sys.stdout.flush()  # here, where a failure can still be put into words
 
 
 def _fail(message: str, code: int) -> None:
-    click.echo(f"Error: {printable(message)}", err=True)
+    with suppress(OSError):
+        click.echo(f"Error: {printable(message)}", err=True)
     sys.exit(code)

@@ -11,22 +11,36 @@ from labeler.cli.options import PATH, audit_argument, encoding_option, example
 @audit_argument
 @click.argument("file", type=PATH)
 @click.option("--as", "name", metavar="NAME", help="Whose labels they are. Default: the column `annotator`.")
-@click.option("--label", default="label", metavar="COL", help="The column of answers. Default: label")
+@click.option("--label", metavar="COL", help="The column of answers. Default: `label`, or the one of yes and no.")
+@click.option("--positive", metavar="VALUE", help="The answer that means yes, where that is not plain.")
 @click.option("--random", is_flag=True, help="These rows were drawn at random, so they may speak for others.")
 @encoding_option
-def import_(audit: Path, file: Path, name: str | None, label: str, random: bool, encoding: str | None) -> None:
+def import_(
+    audit: Path,
+    file: Path,
+    name: str | None,
+    label: str | None,
+    positive: str | None,
+    random: bool,
+    encoding: str | None,
+) -> None:
     """Take in a filled worklist, or labels that you already have.
 
     FILE is a worklist, or has the pool's id column and a column of labels. All of it is taken, or none.
     """
     from labeler.audit import Audit
-    from labeler.cli.output import say
+    from labeler.cli.output import command, say
     from labeler.display.units import counted
     from labeler.display.wording import state_sentence
+    from labeler.printable import quoted
 
     with Audit.open(audit) as opened:
-        taken = opened.import_labels(file, name, label=label, random=random, encoding=encoding)
+        taken = opened.import_labels(file, name, label=label, positive=positive, random=random, encoding=encoding)
         say(f"Imported {counted(taken.new, 'answer')}; {taken.unchanged:,} already there.")
+        if label is None and taken.column != "label":
+            say(f"The answers were read from the column {quoted(taken.column)}.")
+        if taken.disputed:
+            say(f"{counted(taken.disputed, 'disagreement')} among these rows. To decide: {command('review', audit)}")
         if taken.known:
             say(f"The audit did not pick {taken.known:,} of them, so those count only for their own rows.")
         if taken.put_off:

@@ -20,7 +20,9 @@ def log(audit: Path, as_json: bool) -> None:
         show_json(events)
         return
     for event in events:
-        what = f"row {event['id']}: " * bool(event["id"]) + event["what"] + f" ({event['note']})" * bool(event["note"])
+        row = f"row {event['id']}: " if event["id"] else ""
+        note = f" ({event['note']})" if event["note"] else ""
+        what = row + event["what"] + note
         print(f"{event['number']:>6}  {event['at']}  {one_line(event['who']):<12}  {one_line(what, 2000)}")
     if not events:
         print("Nothing has happened in this audit yet.")

@@ -11,7 +11,7 @@ from labeler.errors import InputError
 from labeler.labeling.state import State
 from labeler.tables.files import file_sha256, whole_file
 from labeler.tables.table import as_typed, spelling_key
-from labeler.tables.write import WRITERS
+from labeler.tables.write import SUFFIXES, write_table
 from store import Event, Kind
 
 _CELLS_PER_CHUNK = 500_000
@@ -21,13 +21,16 @@ def export(state: State, audit: Path, out: str | Path | None, rows: str, overwri
     tables = {"labeled": _labeled, "all": _all, "answers": _answers}
     if rows not in tables:
         raise InputError(f"--rows cannot be {rows!r}. Choose from: {', '.join(tables)}.")
-    target = None if out is None else check_target(state, audit, out, WRITERS)
+    target = None if out is None else check_target(state, audit, out, SUFFIXES)
     with state.reading():
-        ours = tables[rows](state)
+        ours, plan = _with_blocks(state, tables[rows](state)), state.ledger.plan
         frame = beside(_pool_rows(state, ours.index.tolist()), ours.reset_index(drop=True))
     if target is not None:
         with whole_file(target, overwrite=overwrite, sources=[audit]) as draft:
-            WRITERS[target.suffix.lower()](frame, draft)
+            named = dict(zip(state.columns, frame.columns, strict=False))
+            ids = [named[name] for name in (plan.id,) if name] + ["annotator", "audit_group"]
+            numbers = [named[name] for name in (plan.score, *plan.helper) if name]
+            write_table(frame, draft, target.suffix.lower(), ids, numbers)
     return frame
 
 
@@ -70,6 +73,13 @@ def _pool_rows(state: State, rows: Sequence[int]) -> pd.DataFrame:
     return pd.DataFrame({name: as_typed(text[at], kind) for at, (name, kind) in enumerate(state.columns.items(), 1)})
 
 
+def _with_blocks(state: State, table: pd.DataFrame) -> pd.DataFrame:
+    """Each row's group and prediction as the audit has them, after spellings were merged and the score was cut."""
+    design = state.survey.design
+    group, prediction, _ = np.unravel_index(design.cell[0, table.index.to_numpy(np.intp)], design.size.shape[1:])
+    return table.assign(audit_group=pd.array(list(state.groups), "str").take(group), audit_prediction=prediction)
+
+
 def _table(events: Sequence[Event]) -> pd.DataFrame:
     """Indexed by row."""
     return pd.DataFrame(
@@ -103,5 +113,5 @@ def _answers(state: State) -> pd.DataFrame:
         kind=pd.array([event.kind for event in events], "str"),
         via=pd.array([event.via for event in events], "str"),
         note=pd.array([event.note for event in events], "str"),
-        counts=[ledger.state(event.row or 0).counted is event for event in events],
+        counts=[event.row is not None and ledger.state(event.row).counted is event for event in events],
     )

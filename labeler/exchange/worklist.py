@@ -1,25 +1,28 @@
-"""A blind sheet of the next rows, for someone without a terminal."""
+"""A blind spreadsheet of the next rows, for someone without a terminal."""
 
+import random
 import time
-import zlib
+from itertools import takewhile
 from pathlib import Path
 
 import pandas as pd
 
 from labeler.errors import InputError, RowsLeased
 from labeler.exchange.export import beside, check_target
+from labeler.exchange.tickets import ticket
 from labeler.labeling.serving import Serving
 from labeler.labeling.state import State
+from labeler.tables import xlsx
 from labeler.tables.files import whole_file
-from labeler.tables.write import write_csv, write_xlsx
+from labeler.tables.write import write_csv
 from store import Lease
 
 LEASE_SECONDS = 7 * 24 * 3600.0
-
-
-def ticket(state: State, row: int) -> str:
-    """Names a row of this audit in a way that no spreadsheet changes, as it does the id 007."""
-    return f"row{row}-{zlib.crc32(f'{state.source.created_at} {state.source.pool_sha256} {row}'.encode()):08x}"
+_HOW = (
+    "Answer in the column `label` of the first sheet: yes, no, or x if you cannot tell. "
+    "A row that you leave blank comes back later. You may add a `note`; leave `ticket` as it is."
+)
+_PARAGRAPH = 2500  # characters: about as many as a spreadsheet's tallest row shows
 
 
 def write_worklist(state: State, audit: Path, out: str | Path, annotator: str, count: int) -> int:
@@ -34,7 +37,7 @@ def write_worklist(state: State, audit: Path, out: str | Path, annotator: str, c
             if target.suffix.lower() == ".csv":
                 write_csv(sheet, draft, "utf-8-sig")  # the mark tells Excel that it is UTF-8
             else:
-                write_xlsx(sheet, draft, (*state.ledger.plan.show, "question"))
+                _write_xlsx(sheet, draft, state.ledger.plan.question, state.guidelines)
     except BaseException:
         if leases:
             with state.writing():
@@ -52,8 +55,9 @@ def _lease(state: State, annotator: str, count: int, leases: list[Lease]) -> pd.
         picks = Serving.of(state.ledger, state.survey, state.leases(), who).next(count)
         if not picks:
             raise RowsLeased("The rows that the audit still needs are leased to others. Import their worklists first.")
-        # In the pool's order: the order of the picks would hint at the rows' groups and scores.
+        # The order of the picks would hint at the rows' groups and scores, and that of a sorted pool at anything.
         rows, expires = sorted(pick.row for pick in picks), time.time() + LEASE_SECONDS
+        random.Random(f"{state.ledger.plan.seed} {rows}").shuffle(rows)
         leases += [Lease(row, who, expires, worklist=True) for row in rows]
         state.file.leases.put(leases)
         items = state.items(rows)
@@ -62,8 +66,30 @@ def _lease(state: State, annotator: str, count: int, leases: list[Lease]) -> pd.
         "question": state.ledger.plan.question,
         "label": "",
         "note": "",
-        "id": [item.id for item in items],
+        "id": [item.name for item in items],
         "annotator": who,
         "ticket": [ticket(state, row) for row in rows],
     }
     return beside(shown, pd.DataFrame(ours, dtype="str"))
+
+
+def _write_xlsx(sheet: pd.DataFrame, path: Path, question: str, guidelines: str) -> None:
+    """The rows, with a drop-down for each answer, and a second sheet that says what to do."""
+    shown = list(takewhile(lambda name: name != "question", sheet.columns))
+    with xlsx.workbook(path) as book:
+        rows = xlsx.add_table(book, sheet, ids=sheet.columns, wrapped=[*shown, "question"])
+        at = list(sheet.columns).index("label")
+        choices = {
+            "validate": "list",
+            "source": ["yes", "no", "x"],
+            "input_message": "yes, no, or x for cannot tell. The sheet Guidelines says more.",
+            "show_error": False,  # 1, 0, true and false are answers too
+        }
+        rows.data_validation(1, at, len(sheet), at, choices)
+        about = book.add_worksheet("Guidelines")
+        about.set_column(0, 0, 100, book.add_format({"text_wrap": True, "valign": "top"}))
+        about.write_string(0, 0, question, book.add_format({"bold": True, "text_wrap": True}))
+        lines = [_HOW, "", *guidelines.splitlines()]
+        parts = [line[start : start + _PARAGRAPH] for line in lines for start in range(0, len(line) + 1, _PARAGRAPH)]
+        for number, part in enumerate(parts, 1):
+            about.write_string(number, 0, part)

@@ -4,9 +4,10 @@ import base64
 import io
 import warnings
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
-import matplotlib
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -26,6 +27,7 @@ _DASHES = {"bc": "-", "bb": "--", "observed": ":", "target": "--", "guide": "-."
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "svg.fonttype": "none",
+    "svg.hashsalt": "fairlabel",  # the same chart gives the same bytes
     "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -43,7 +45,7 @@ class NotebookFigure(Figure):
 def figure(status: Status, kind: str) -> Figure:
     if kind not in KINDS:
         raise InputError(f"There is no plot {kind!r}. Choose from: {', '.join(KINDS)}.")
-    with matplotlib.rc_context(_STYLE):
+    with _own_style():
         if kind == "gaps":
             return _forest(status)
         if kind == "calibration":
@@ -52,13 +54,18 @@ def figure(status: Status, kind: str) -> Figure:
         return _panels([chart(status, gap) for gap in status.gaps[:MOST_PANELS]])
 
 
+def _own_style() -> AbstractContextManager[None]:
+    """From matplotlib's defaults, since a user's `matplotlibrc` may ask for LaTeX or for white on black."""
+    return style.context(_STYLE, after_reset=True)
+
+
 def data_url(drawn: Figure) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(_svg(drawn).encode()).decode()
 
 
 def _svg(drawn: Figure) -> str:
     text = io.StringIO()
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+    with _own_style(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         drawn.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
     return text.getvalue()
@@ -67,7 +74,7 @@ def _svg(drawn: Figure) -> str:
 def _forest(status: Status) -> Figure:
     gaps, plan = status.gaps, status.plan
     height = 1.15 + 0.36 * len(gaps)
-    names = [one_line(gap.group, 28) + f" ({gap.metric})" * (len(plan.metrics) > 1) for gap in gaps]
+    names = [one_line(gap.group, 28) + (f" ({gap.metric})" if len(plan.metrics) > 1 else "") for gap in gaps]
     drawn = NotebookFigure((_WIDTH, height))
     axes = drawn.subplots(
         gridspec_kw={

@@ -1,0 +1,130 @@
+"""A table read as answers: which row each line is about, what it says, and who said it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from labeler.errors import InputError
+from labeler.exchange.tickets import TICKET, redeem
+from labeler.labeling.state import State
+from labeler.printable import listing
+from labeler.stats.arrays import Bools
+from labeler.tables import values
+from labeler.tables.formulas import undefused
+from labeler.tables.table import Table, spelling_key
+
+_CANNOT_TELL = ("x", "cannot tell", "can't tell", "can’t tell")
+_BOOKKEEPING = ("id", "ticket", "annotator", "note", "question", "audit_group", "audit_prediction")
+
+
+@dataclass(frozen=True)
+class AnswerFile:
+    """Each list has an entry for every line of the table."""
+
+    table: Table
+    column: str
+    has_tickets: bool
+    rows: list[int]  # −1 for a blank line that names no row
+    given: Bools
+    labels: list[int | None]  # None is cannot tell, where an answer is given
+    names: list[str]
+    notes: list[str]
+
+    @cached_property
+    def answered(self) -> dict[int, int | None]:
+        """An answer for each row that has any."""
+        return {self.rows[at]: self.labels[at] for at in np.flatnonzero(self.given).tolist()}
+
+
+def read_answers(state: State, table: Table, label: str | None, positive: str | None) -> AnswerFile:
+    column = _answer_column(state, table, positive) if label is None else table.column(label, "--label")
+    try:
+        labels = values.labels(table, column, blanks=True, positive=positive, skip=_CANNOT_TELL)
+    except InputError as error:
+        raise InputError(f"{error} Nothing was imported; x means cannot tell.") from None
+    given = ~np.isnan(labels) | values.is_one_of(table.text(column), _CANNOT_TELL)
+    has_tickets = any(
+        table.text(name).str.strip().str.lower().str.fullmatch(TICKET).any() for name in table.find("ticket")
+    )
+    key, rows = _by_ticket(state, table) if has_tickets else _by_id(state, table)
+    remedy = "Nothing was imported. Check that the file belongs to this audit, and that the column is unchanged."
+    table.refuse(key, given & (np.array(rows) < 0), "names no row of this audit", remedy)
+    answers = [None if np.isnan(value) else int(value) for value in labels.tolist()]
+    names = list(map(undefused, _optional(table, "annotator")))
+    return AnswerFile(table, column, has_tickets, rows, given, answers, names, _optional(table, "note"))
+
+
+def worklist_rows(state: State) -> set[int | None]:
+    """The rows that are out on a worklist, or may have come back on one."""
+    imported = {event.row for event in state.ledger.events if event.via == "import" and event.drawn}
+    return imported | {lease.row for lease in state.file.leases.all() if lease.worklist}
+
+
+def _answer_column(state: State, table: Table, positive: str | None) -> str:
+    """`label`, or else the one column of yes and no. Beside others, a column of the pool may be the model's."""
+    if table.find("label"):
+        return table.column("label", "--label")
+    plan = state.ledger.plan
+    planned = (plan.id, plan.score, plan.prediction, *plan.group, *plan.helper)
+    taken = {spelling_key(name) for name in (*_BOOKKEEPING, *planned) if name}
+    others = [name for name in table.cells.columns if spelling_key(name) not in taken]
+    if len(others) == 1 and len(table.cells.columns) == 2 and spelling_key(others[0]) not in _pool_keys(state):
+        return others[0]
+    usable = [name for name in others if _has_yes_and_no(table, name, positive)]
+    if len(usable) == 1 and (len(table.cells.columns) == 2 or spelling_key(usable[0]) not in _pool_keys(state)):
+        return usable[0]
+    raise InputError(
+        f"{table.name} has no column 'label'. Name the column of answers with --label.\n"
+        f"Its columns are {listing(table.cells.columns, 40)}."
+    )
+
+
+def _pool_keys(state: State) -> set[str]:
+    return set(map(spelling_key, state.columns))
+
+
+def _has_yes_and_no(table: Table, column: str, positive: str | None) -> bool:
+    try:
+        labels = values.labels(table, column, blanks=True, positive=positive, skip=_CANNOT_TELL)
+    except InputError:
+        return False
+    return 0 in labels and 1 in labels
+
+
+def _optional(table: Table, name: str) -> list[str]:
+    return table.text(table.column(name, name)).str.strip().tolist() if table.find(name) else [""] * len(table.cells)
+
+
+def _by_ticket(state: State, table: Table) -> tuple[str, list[int]]:
+    """The column that names rows, and the audit's row for each of the table's, or −1."""
+    column = table.column("ticket", "the ticket")
+    return column, [redeem(state, text) for text in table.text(column).tolist()]
+
+
+def _by_id(state: State, table: Table) -> tuple[str, list[int]]:
+    planned = state.ledger.plan.id
+    if planned and table.find(planned):
+        return _by_column(state, table, planned)
+    if planned is None and "id" not in _pool_keys(state):
+        return _by_column(state, table, "id")
+    # A worklist calls its column `id` whatever the pool does. In any other file that may be another numbering.
+    if table.find("id"):
+        column, rows = _by_column(state, table, "id")
+        if set(rows) <= worklist_rows(state):
+            return column, rows
+    if planned is None:
+        raise InputError(
+            "This audit was made without --id, so its ids are row numbers and not the pool's column 'id'.\n"
+            "To match labels on that column, make the audit with --id id."
+        )
+    return _by_column(state, table, planned)
+
+
+def _by_column(state: State, table: Table, name: str) -> tuple[str, list[int]]:
+    column = table.column(name, "the rows' ids")
+    ids = table.text(column).tolist()
+    bare = [undefused(id.strip()) for id in ids]  # as a spreadsheet or our own CSV may have padded them
+    found = state.file.rows.find(list({*ids, *bare}))
+    rows = [found.get(id, found.get(other, -1)) for id, other in zip(ids, bare, strict=True)]
+    return column, [row if row >= 0 else redeem(state, id) for row, id in zip(rows, ids, strict=True)]
