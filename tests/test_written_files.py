@@ -68,3 +68,11 @@ def test_no_file_has_more_readers_than_its_source(tmp_path, pool, pool_mode, sam
     finally:
         os.umask(before)
     assert [stat.S_IMODE(path.stat().st_mode) for path in tmp_path.iterdir() if path != source] == [mode] * 4
+
+
+def test_a_file_that_leaves_a_closed_folder_stays_private(tmp_path, pool):
+    (tmp_path / "closed").mkdir(0o700)
+    with Audit.create(tmp_path / "closed" / "a.db", pool, Plan(score="score", group="group")) as audit:
+        audit.path.chmod(0o644)
+        audit.export(tmp_path / "out.csv")
+    assert stat.S_IMODE((tmp_path / "out.csv").stat().st_mode) == 0o600

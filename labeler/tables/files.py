@@ -75,14 +75,23 @@ def _create(draft: Path, sources: list[Path]) -> None:
     usual = draft.stat()
     draft.unlink()
     mode = stat.S_IMODE(usual.st_mode)
-    for source in map(Path.stat, sources):
-        group_reads, others_read = source.st_mode & stat.S_IRGRP, source.st_mode & stat.S_IROTH
-        everyone_reads = group_reads and others_read
-        if not everyone_reads:
-            mode &= ~stat.S_IRWXO
-        if not (group_reads if source.st_gid == usual.st_gid else everyone_reads):
-            mode &= ~stat.S_IRWXG
+    sources = [source.resolve() for source in sources]
+    for source in sources:
+        mode &= _let_in(source, usual.st_gid, stat.S_IRGRP, stat.S_IROTH)
+    # A closed folder keeps its files private too, and the new file may be going outside it.
+    for folder in {folder for source in sources for folder in source.parents} - set(draft.resolve().parents):
+        mode &= _let_in(folder, usual.st_gid, stat.S_IXGRP, stat.S_IXOTH)
     draft.touch(mode, exist_ok=False)
+
+
+def _let_in(path: Path, group: int, group_bit: int, others_bit: int) -> int:
+    """The permissions that a file of `group` may have, if it is to be open only to those whom `path` lets in."""
+    found = path.stat()
+    if found.st_mode & group_bit and found.st_mode & others_bit:
+        return stat.S_IRWXU | stat.S_IRWXG | stat.S_IRWXO
+    if found.st_mode & group_bit and found.st_gid == group:
+        return stat.S_IRWXU | stat.S_IRWXG
+    return stat.S_IRWXU
 
 
 def _flush(path: Path, flags: int) -> None:
