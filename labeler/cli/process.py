@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from pathlib import Path
+from typing import TextIO
 
 
 def prepare_streams() -> None:
@@ -26,6 +27,9 @@ def unwind_on_signals() -> None:
 
 def _exit(number: int, frame: object) -> None:
     signal.signal(number, signal.SIG_IGN)  # a closing terminal sends it twice, and the second would cut the cleanup
+    if number != signal.SIGTERM:
+        # Nobody is left to read it, and multiprocessing would complain that its own tracker was hung up on too.
+        _discard(sys.__stderr__ or sys.stderr)
     sys.exit(128 + number)
 
 
@@ -35,4 +39,8 @@ def drop_unwritable_output() -> None:
         try:
             stream.flush()
         except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            _discard(stream)
+
+
+def _discard(stream: TextIO) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
