@@ -1,19 +1,17 @@
 """Makes the docs' screenshots and example report from the demo's pools, with synthetic labels."""
 
 import asyncio
-import re
 import tempfile
 from pathlib import Path
 
 import pandas as pd
-from PIL import Image
 
 from demo_data import DEMOS
 from labeler import Audit, Plan
 from labeler.tui.label_app import LabelApp
 from labeler.tui.watch_app import WatchApp
 from tests.annotators import label_some
-from tests.browser import chromium
+from tests.browser import pictures
 
 DOCS = Path(__file__).parent
 
@@ -27,12 +25,8 @@ def demo_audit(folder, name, **options):
 async def screenshot(app, size, name):
     async with app.run_test(size=size) as pilot:
         await pilot.pause(2)
-        svg = re.sub(r"@font-face {.*?}", "", app.export_screenshot(title="fairlabel"), flags=re.DOTALL)
-    width, height = map(float, re.search(r'viewBox="0 0 (\S+) (\S+)"', svg).groups())
-    page, image = app.audit.path.with_suffix(".html"), DOCS / "images" / name
-    page.write_text(f'<meta charset="utf-8"><body style="margin: 0; width: {width}px">{svg}', encoding="utf-8")
-    chromium(page, f"--screenshot={image}", f"--window-size={width + 40:.0f},{height + 200:.0f}")
-    Image.open(image).crop((0, 0, width, height)).save(image)
+        svg = app.export_screenshot(title="fairlabel")
+    pictures([svg])[0].save(DOCS / "images" / name)
 
 
 def main():

@@ -70,7 +70,7 @@ class Terminal:
         return found
 
     def row(self, other_than=None):
-        """The id of the row on the labeling screen, once it is a new one, or None at the stop."""
+        """The name of the row on the labeling screen, once it is a new one, or None at the stop."""
         return self.wait_for(rf"─ row (?!{re.escape(other_than or ' ')} )(\S+) ─|─ Finished ─")[1]
 
     def answer(self, keys):
@@ -81,6 +81,10 @@ class Terminal:
     def quit(self):
         """Returns the exit status."""
         self.press("q")
+        return self.ended()
+
+    def ended(self):
+        """Wait for the process to end, and return its exit status."""
         self.process.expect(pexpect.EOF, timeout=60)
         self.output += self.process.before
         self.process.close()

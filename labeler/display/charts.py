@@ -27,20 +27,23 @@ class Chart:
     x_label: str
     y_label: str  # empty where the scale means nothing to a reader
     marks: Sequence[Mark]
+    x_span: Sequence[float] = ()  # what the x axis holds, if not just the marks
+    from_zero: bool = False  # the y axis holds 0, even if no mark does
 
     @property
     def x_limits(self) -> tuple[float, float]:
-        return _limits([value for mark in self.marks for value in mark.x], 0.02)
+        return _limits(self.x_span or [value for mark in self.marks for value in mark.x], 0.02)
 
     @property
     def y_limits(self) -> tuple[float, float]:
-        return _limits([value for mark in self.marks for value in (*mark.y, *mark.base)], 0.04)
+        values = [value for mark in self.marks for value in (*mark.y, *mark.base)]
+        return _limits([0, *values] if self.from_zero else values, 0.04)
 
 
 def _limits(values: Sequence[float], margin: float) -> tuple[float, float]:
     low, high = min(values, default=0), max(values, default=1)
     room = (high - low) * margin or 1
-    return low - room * (low != 0), high + room
+    return low - room if low else 0, high + room
 
 
 def _percent(shares: Sequence[float]) -> list[float]:
@@ -95,11 +98,11 @@ def band(status: Status, gap: Gap) -> Chart:
 
 def widths(status: Status) -> Chart:
     widest = {step.labels: max(gap.width for gap in step.gaps if gap) for step in status.history if any(step.gaps)}
-    marks = [Mark("area", "bc", "width", list(widest), _percent(list(widest.values())), [0] * len(widest))]
+    marks = [Mark("line", "bc", "width", list(widest), _percent(list(widest.values())))]
     if status.plan.target_width is not None:
         marks.append(Mark("rule", "target", "target", y=[100 * status.plan.target_width]))
     title = "Width of the interval" if len(status.gaps) == 1 else "Width of the widest interval"
-    return Chart(title, "labels", "points", marks + _forecast(status))
+    return Chart(title, "labels", "points", marks + _forecast(status), from_zero=True)
 
 
 def calibration(group: Group) -> Chart:
@@ -118,6 +121,5 @@ def calibration(group: Group) -> Chart:
             _percent([band.observed or 0 for band in seen]),
         ),
     ]
-    return Chart(
-        one_line(group.name, 30) + " (score misleads)" * group.score_misleads, "score, %", "truly yes, %", marks
-    )
+    aside = " (score misleads)" if group.score_misleads else ""
+    return Chart(one_line(group.name, 30) + aside, "score, %", "truly yes, %", marks)

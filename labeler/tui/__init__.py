@@ -1,1 +1,1 @@
-"""The screens. Users' text reaches them only through `harmless`, and never as markup."""
+"""The screens. Users' text reaches them only through `printable`, and never as markup."""

@@ -1,27 +1,20 @@
 """A `Chart` in characters. Marks differ in shape as well as color."""
 
 import numpy as np
-import plotext
 from rich.text import Text
 from textual.widget import Widget
 
 from labeler.display.charts import Chart, Mark
+from labeler.stats.arrays import Floats
+from labeler.tui.axis import Axis
+from labeler.tui.canvas import AREA_COLOR, COLORS, Canvas
 
-_COLORS = {"bc": "cyan", "bb": "magenta", "observed": "green", "target": "red", "guide": "white"}
 # An area, a line and dots; then a rule that is upright and one that is level.
-_SYMBOLS = {"area": "░", "line": "⠤", "dots": "●", "upright": "┊", "level": "╌"}
-
-
-def round_ticks(low: float, high: float, most: int) -> list[float]:
-    rough = (high - low) / max(most, 2)
-    step = next(step for step in np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(rough)) if step >= rough)
-    return [round(float(tick * step), 9) + 0.0 for tick in np.arange(np.ceil(low / step), np.floor(high / step) + 1)]
-
-
-def _symbol(mark: Mark) -> str:
-    if mark.shape == "line" and mark.role == "guide":
-        return "·"
-    return _SYMBOLS[mark.shape if mark.shape != "rule" else "upright" if mark.x else "level"]
+_SYMBOLS = {"area": "█", "line": "⠤", "dots": "●", "upright": "┊", "level": "⠒"}
+# Later shapes are drawn over earlier ones.
+_LAYERS = ["area", "rule", "line", "dots"]
+# The least cells from one tick to the next.
+_X_SPACING, _Y_SPACING = 7, 2
 
 
 class ChartView(Widget):
@@ -35,44 +28,68 @@ class ChartView(Widget):
         chart, (width, height) = self._chart, self.content_size
         if chart is None or height < 6 or width < 16:
             return Text()
-        legend = {mark.label: (f"{_symbol(mark)} {mark.label}", _COLORS[mark.role]) for mark in chart.marks}
-        key = Text("  ").join(Text(*entry) for entry in legend.values())
-        axes = f"↑ {chart.y_label}  → {chart.x_label}" if chart.y_label else f"→ {chart.x_label}"
-        if len(key) + len(axes) + 2 <= width:
-            key.append(f"{axes:>{width - len(key)}}", "dim")
-        lines = [Text(chart.title, "bold"), *_plot(chart, width, height - 2).split(), key]
+        lines = [Text(chart.title, "bold"), *plot(chart, width, height - 2), _legend(chart, width)]
         for line in lines:
             line.truncate(width, overflow="ellipsis")
         return Text("\n", no_wrap=True).join(lines)
 
 
-def _plot(chart: Chart, width: int, height: int) -> Text:
-    figure = plotext.figure
-    figure.clear()
-    plotext.terminal.limit(False, False)
-    figure.theme("colorless")
-    figure.plot_size(width, height)
-    for axis, limits, most in (("x", chart.x_limits, width // 8), ("y", chart.y_limits, height // 2 + 1)):
-        ticks = round_ticks(*limits, most) if axis == "x" or chart.y_label else []
-        figure.ruler(axis).lim(*limits)
-        figure.ruler(axis).ticks(ticks, [f"{tick:g}" for tick in ticks])
-    for mark in chart.marks:
+def _symbol(mark: Mark) -> str:
+    if mark.shape == "rule":
+        return _SYMBOLS["upright" if mark.x else "level"]
+    return "·" if (mark.shape, mark.role) == ("line", "guide") else _SYMBOLS[mark.shape]
+
+
+def _legend(chart: Chart, width: int) -> Text:
+    entries = {
+        mark.label: Text.assemble((_symbol(mark), AREA_COLOR if mark.shape == "area" else COLORS[mark.role]), " ")
+        for mark in chart.marks
+    }
+    legend = Text("  ").join(symbol + label for label, symbol in entries.items())
+    axes = f"↑ {chart.y_label}  → {chart.x_label}" if chart.y_label else f"→ {chart.x_label}"
+    if len(legend) + len(axes) + 2 <= width:
+        legend.append(f"{axes:>{width - len(legend)}}", "dim")
+    return legend
+
+
+def plot(chart: Chart, width: int, height: int) -> list[Text]:
+    """The marks and their axes, as `height` lines."""
+    lines = height - 2
+    y_axis = Axis.fit(*chart.y_limits, lines, _Y_SPACING) if chart.y_label else None
+    y_ticks = y_axis.ticks if y_axis else {}
+    margin = max(map(len, y_ticks.values()), default=0) + 1 if y_axis else 0
+    x_axis = Axis.fit(*chart.x_limits, width - margin, _X_SPACING)
+    canvas = Canvas(x_axis.cells, lines)
+    for mark in sorted(chart.marks, key=lambda mark: _LAYERS.index(mark.shape)):
         if mark.x or mark.y:
-            _draw(mark, chart, width)
-    return Text.from_ansi(figure.build().string().rstrip("\n"))
+            # With no scale to read, the marks stand on the x axis and use the whole height.
+            y, base = (
+                y_axis.place(each) if y_axis else np.interp(each, chart.y_limits, (0, lines))
+                for each in (mark.y, mark.base)
+            )
+            _draw(canvas, mark, x_axis.place(mark.x), y, base)
+    drawn = []
+    for line in reversed(range(lines)):
+        edge = f"{y_ticks[line]}┤" if line in y_ticks else "│"
+        drawn.append(Text.assemble((edge.rjust(margin) if y_axis else "", "dim"), canvas.text(line)))
+    x_ticks = x_axis.ticks
+    rule = "".join("┬" if cell in x_ticks else "─" for cell in range(x_axis.cells))
+    return [*drawn, Text(("└".rjust(margin) if y_axis else "") + rule, "dim"), Text(x_axis.labels(margin), "dim")]
 
 
-def _draw(mark: Mark, chart: Chart, width: int) -> None:
-    figure, symbol = plotext.figure, _symbol(mark)
-    marker = plotext.marker("braille" if symbol == "⠤" else symbol, pixel=plotext.pixel(_COLORS[mark.role]))
+def _draw(canvas: Canvas, mark: Mark, x: Floats, y: Floats, base: Floats) -> None:
+    symbol, color = _symbol(mark), COLORS[mark.role]
     if mark.shape == "area":
-        x = np.linspace(mark.x[0], mark.x[-1], width)
-        top, base = (
-            figure.signal(x.tolist(), np.interp(x, mark.x, y).tolist(), marker=marker) for y in (mark.y, mark.base)
-        )
-        figure.draw(top.fill(base))
-    elif mark.shape == "rule":
-        ends = [*mark.x, *mark.x] or list(chart.x_limits), [*mark.y, *mark.y] or list(chart.y_limits)
-        figure.draw(figure.signal(*ends, marker=marker).lines())
+        canvas.area(x, base, y)
+    elif symbol == _SYMBOLS["line"]:
+        canvas.line(x, y, color)
+    elif symbol == _SYMBOLS["level"]:  # as a line, since a whole cell's height is too coarse for a target
+        canvas.line(np.array([0, canvas.width]), np.repeat(y, 2), color)
     else:
-        figure.draw(figure.signal(list(mark.x), list(mark.y), marker=marker).lines(mark.shape == "line"))
+        if mark.shape == "rule":
+            x, y = np.repeat(x, canvas.height), np.arange(canvas.height, dtype=float)
+        elif mark.shape == "line":
+            columns = np.arange(x[0], x[-1], 2)
+            x, y = columns, np.interp(columns, x, y)
+        for column, line in zip(x, y, strict=True):
+            canvas.put(int(column), int(line), symbol, color)

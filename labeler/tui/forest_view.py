@@ -12,7 +12,8 @@ from labeler.display.units import gap_span, target_points
 from labeler.printable import one_line
 from labeler.results.status import Gap, Status
 from labeler.stats.intervals import Interval
-from labeler.tui.chart_view import round_ticks
+from labeler.tui.axis import Axis
+from labeler.tui.canvas import COLORS
 
 # Up to this many gaps, each also gets a line for BB.
 _ROOM_FOR_BB = 2
@@ -27,13 +28,15 @@ class ForestView(Widget):
         for gap in gaps:
             parts = gap.group.split(" & ")  # each part of an intersection keeps its start
             name = " & ".join(one_line(part, max(self.app.size.width // 4 // len(parts), 6)) for part in parts)
-            name = ("▸" if gap is chosen else " ") + f"{gap.metric} " * (len({each.metric for each in gaps}) > 1) + name
+            if len({each.metric for each in gaps}) > 1:
+                name = f"{gap.metric} {name}"
+            name = ("▸" if gap is chosen else " ") + name
             if len(gaps) > _ROOM_FOR_BB:
-                lines.append((name, gap.bc, gap.verdict or "", "cyan"))
+                lines.append((name, gap.bc, gap.verdict or "", COLORS["bc"]))
             else:
                 lines += [
-                    (f"{name}, BC", gap.bc, gap.verdict or "", "cyan"),
-                    (" labels only, BB", gap.bb, "", "magenta"),
+                    (f"{name}, BC", gap.bc, gap.verdict or "", COLORS["bc"]),
+                    (" labels only, BB", gap.bb, "", COLORS["bb"]),
                 ]
         self._status, self._lines = status, lines
         self.refresh(layout=True)
@@ -49,9 +52,10 @@ class ForestView(Widget):
         width = max(self.size.width - names - max(map(len, figures)), 8)
         low, high = forest_limits(self._status, [line[1] for line in self._lines])
         tolerance = self._status.plan.tolerance
+        axis = Axis.fit(100 * low, 100 * high, width, 6)
 
         def column(share: float) -> int:
-            return round((share - low) / (high - low) * (width - 1))
+            return axis.cell(100 * share)
 
         guides = dict.fromkeys([column(-tolerance), column(tolerance)] if tolerance else [], "┊") | {column(0): "│"}
         text = Text(no_wrap=True)
@@ -69,8 +73,5 @@ class ForestView(Widget):
             for at in range(width):
                 text.append(bar.get(at) or guides.get(at, " "), color if at in bar else "dim")
             text.append(f"{figure}\n")
-        axis = ""
-        for tick in round_ticks(100 * low, 100 * high, width // 6):
-            axis = f"{axis:<{names + column(tick / 100) - len(f'{tick:g}') // 2}}{tick:g}"
         unit = f" points; ┊ is ±{target_points(tolerance)}" if tolerance else " points"
-        return text.append(f"{axis:<{names + width}}{unit}", "dim")
+        return text.append(f"{axis.labels(names):<{names + width}}{unit}", "dim")

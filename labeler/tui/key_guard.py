@@ -1,48 +1,62 @@
-"""Keeps a double tap, a held key or a key typed ahead from answering a row that nobody saw."""
+"""Tells a key that somebody meant from a double tap, a held key and pasted text, by the keys' timing alone."""
 
 import math
-
-from textual.events import Key
-from textual.message import Message
+from dataclasses import dataclass, field
 
 # The same key again within this many seconds is one press too many: nobody reads a row so fast.
 DOUBLE_TAP = 0.2
 # A held key starts to repeat after at most this long.
 REPEAT_DELAY = 0.7
-# A held key undoes no more than this many answers in a row.
-QUICK_UNDOS = 4
-_ANSWER_KEYS, _UNDO_KEYS = set("yY1nN0sx"), {"u", "backspace"}
+# This many quick repeats show that a key is held down, and not tapped twice.
+HELD_REPEATS = 3
+# Characters that come closer together than this were not pressed one by one.
+BURST_PAUSE = 0.05
+
+
+@dataclass
+class Burst:
+    """Keys that came all but together."""
+
+    ended_at: float = -math.inf
+    length: int = 0  # in characters, which Enter and the arrows are not
+    characters: set[str] = field(default_factory=set)
+    line_breaks: int = 0
+
+    @property
+    def is_text(self) -> bool:
+        """Two keys may be a slow connection's, and one key many times is held down."""
+        return self.length > 2 and len(self.characters) > 1
+
+    def takes(self, character: str | None, at: float) -> bool:
+        if self.is_text:  # a long paste comes in pieces, so it ends only at a longer pause
+            return at - self.ended_at < DOUBLE_TAP
+        after_held_key = self.length > 2 and character not in self.characters
+        return at - self.ended_at < BURST_PAUSE and not after_held_key
+
+
+@dataclass(frozen=True)
+class Press:
+    at: float
+    repeats: int  # quick presses of this key since its last slow one
+    may_be_repeat: bool  # it came soon enough after the same key to be the first repeat of a held one
+    burst: Burst  # which goes on growing as later keys come
+    line: int = 0  # of that burst
 
 
 class KeyGuard:
     def __init__(self) -> None:
-        self._drawn_at = math.inf
-        self._key, self._pressed_at = "", -math.inf
-        self._repeats = 0  # quick presses since the last slow one
-        self._maybe_held = False  # that slow one answered a row, and may have been a held key's first repeat
+        self._key, self._last = "", Press(-math.inf, 0, False, Burst())
 
-    def admits(self, event: Key) -> bool:
-        """Call this for every key. One answer gets through for each row drawn, and any other is stopped here."""
-        pause = event.time - self._pressed_at if event.key == self._key else math.inf
-        self._key, self._pressed_at = event.key, event.time
-        self._repeats = self._repeats + 1 if pause < DOUBLE_TAP else 0
-        if event.key not in _ANSWER_KEYS:
-            self._maybe_held, admitted = False, event.key not in _UNDO_KEYS or self._repeats < QUICK_UNDOS
-        elif admitted := not self._repeats and event.time >= self._drawn_at:
-            self.close()
-        if event.key in _ANSWER_KEYS and not self._repeats:
-            self._maybe_held = admitted and pause < REPEAT_DELAY
-        if not admitted:
-            event.stop()
-        return admitted
-
-    @property
-    def was_held(self) -> bool:
-        """True once, when it turns out that the latest answer came from a key that was still held down."""
-        return self._maybe_held and self._repeats == 3
-
-    def close(self) -> None:
-        self._drawn_at = math.inf
-
-    def drawn(self) -> None:
-        self._drawn_at = min(self._drawn_at, Message().time)  # on the clock that keys are stamped with
+    def press(self, key: str, character: str | None, at: float) -> Press:
+        """Call this for every key, as it comes. `character` is None for a key that prints nothing."""
+        burst = self._last.burst if self._last.burst.takes(character, at) else Burst()
+        burst.ended_at = at
+        if character is not None:
+            burst.length += 1
+            burst.characters.add(character)
+        pause = at - self._last.at if key == self._key else math.inf
+        repeats = self._last.repeats + 1 if pause < DOUBLE_TAP else 0
+        self._key, self._last = key, Press(at, repeats, pause < REPEAT_DELAY, burst, burst.line_breaks)
+        if key in ("enter", "ctrl+j"):
+            burst.line_breaks += 1
+        return self._last

@@ -9,11 +9,11 @@ from labeler.display.units import counted
 from labeler.display.wording import STOPS
 from labeler.errors import FairlabelError
 from labeler.printable import printable
-from labeler.tui.base import AuditApp
+from labeler.tui.answering import AnsweringApp
 from labeler.tui.label_screen import LabelScreen
 
 
-class LabelApp(AuditApp):
+class LabelApp(AnsweringApp):
     def __init__(self, audit: Audit, who: str, *, live: bool = False) -> None:
         super().__init__(audit)
         self._who = who

@@ -8,36 +8,34 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
-from textual.events import Key
-from textual.screen import Screen
+from textual.containers import Container, Horizontal, Vertical
 from textual.widgets import Footer, Static
 
 from labeler.audit import LEASE_SECONDS, Audit
 from labeler.errors import FairlabelError, NotSaved
 from labeler.labeling.items import Item
 from labeler.printable import one_line, printable
+from labeler.tui.answering import AnsweringScreen
 from labeler.tui.answers_screen import AnswersScreen
-from labeler.tui.key_guard import KeyGuard
+from labeler.tui.key_guard import Press
 from labeler.tui.label_texts import LabelTexts
 from labeler.tui.note_screen import NoteScreen
-from labeler.tui.row_view import RowView
 from labeler.tui.text_screen import guidelines_screen, help_screen
 
 POLL_SECONDS = 0.5
-# The plots wait this long after a row is drawn, so that they never hold up the next one.
-_PLOT_DELAY = 0.02
+# The progress and the plots wait this long after a row is drawn, so that they never hold it up.
+_STANDING_DELAY = 0.02
 _HELP = """\
 Every answer is on disk before the next row shows. Quit whenever you like: the same command resumes.
-Up, Down and Space scroll a long row.
+Up, Down and Space scroll a long row, and m shows the next part of a very long one.
 The bottom line shows how wide the audit's interval still is. The audit stops by itself at the target."""
 
 
-class LabelScreen(Screen[None]):
+class LabelScreen(AnsweringScreen):
     AUTO_FOCUS = "RowView"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y,1,Y", "answer(True)", "Yes", key_display="y", tooltip="Yes (or 1)"),
-        Binding("n,0,N", "answer(False)", "No", key_display="n", tooltip="No (or 0)"),
+        Binding("y,1", "answer(True)", "Yes", key_display="y", tooltip="Yes (or 1)"),
+        Binding("n,0", "answer(False)", "No", key_display="n", tooltip="No (or 0)"),
         Binding(
             "u,backspace", "undo", "Undo", tooltip="Undo your last answer (or Backspace); again for the one before"
         ),
@@ -57,39 +55,42 @@ class LabelScreen(Screen[None]):
         self._texts = LabelTexts(audit, who, live, stop_words)
         self.item: Item | None = None
         self.turn = asyncio.Lock()  # one thing is done to the audit at a time, in the order asked
-        self._guard = KeyGuard()
         self._untold: Item | None = None
-        self.closed = self._plots_due = False
+        self.closed = False
+        self._saved = False  # the latest answer
         self._revision = -1
         self._leased_at = self._active_at = time.monotonic()
 
     def compose(self) -> ComposeResult:
         yield Static(id="title", markup=False)
-        with Horizontal():
+        with Horizontal(id="desk"):
             with Vertical(id="work"):
-                yield RowView()
+                yield self.message
                 yield Static(id="question", markup=False)
+                yield Container(self.row, classes="room")
             if self._live:
                 from labeler.tui.live_panel import LivePanel
 
                 yield LivePanel(id="side")
             else:
-                yield Static(id="side", markup=False)
-        yield Static(id="message", markup=False)
+                side = Static(id="side", markup=False)
+                side.border_title = "Your recent answers"
+                yield side
         yield Static(id="recent", markup=False)
         yield Static(id="progress", markup=False)
+        yield Static(id="reason", markup=False)
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self._do(self._advance)
         self.set_interval(POLL_SECONDS, lambda: None if self.turn.locked() else self._do(self._poll))
 
-    def on_key(self, event: Key) -> None:
-        if not self._guard.admits(event) and self.item is not None:
-            self._set("message", "That key came too fast, and was ignored.")
-        if self._guard.was_held:
-            self.action_undo()
+    def admits(self, action: str, press: Press) -> bool:
         self._active_at = time.monotonic()
+        return super().admits(action, press)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"note": self._untold is not None, "second_opinions": self.item is None}.get(action, True)
 
     def action_answer(self, label: bool | None) -> None:
         if (item := self.item) is None:
@@ -108,18 +109,27 @@ class LabelScreen(Screen[None]):
             )
 
     def action_undo(self) -> None:
-        async def undo() -> None:
-            item = await asyncio.to_thread(self._audit.undo, self._who)
-            await self._advance(f"Undid row {one_line(item.id, 40)}." if item else "There is nothing to undo.")
-            if item and (self.item is None or self.item.id != item.id):
-                self._set(
-                    "message",
-                    f"Undid your last change to row {one_line(item.id, 20)} (not this one). Press e to see it.",
-                )
+        self.hold_keys()
+        self._do(self._undo)
 
+    def take_back(self) -> None:
+        async def undo_if_saved() -> None:
+            if self._saved:
+                await self._undo()
+            self.take_keys()
+
+        self.hold_keys()
+        self._do(undo_if_saved)
+
+    async def _undo(self) -> None:
         self._untold = None
-        self._guard.close()
-        self._do(undo)
+        if (item := await asyncio.to_thread(self._audit.undo, self._who)) is None:
+            await self._advance("There is nothing to undo.")
+            return
+        name = one_line(item.name, 40)
+        await self._advance(f"Undid row {name}.")
+        if self.item is None or self.item.id != item.id:
+            self.message.say(f"Undid your last change to row {name} (not this one). Press e to see it.")
 
     def action_note(self) -> None:
         def save(item: Item, note: str | None) -> None:
@@ -140,20 +150,20 @@ class LabelScreen(Screen[None]):
         self.app.push_screen(help_screen(self.BINDINGS, _HELP))
 
     def action_second_opinions(self) -> None:
-        if self.item is None:
-            self._texts.after_stop = True
-            self._do(self._advance)
+        self._texts.after_stop = True
+        self._do(self._advance)
 
     def _save(self, write: Callable[[], None], said: str) -> None:
         async def save() -> None:
+            self._saved = False
             try:
                 await asyncio.to_thread(write)
             except FairlabelError as error:
                 raise NotSaved(f"This answer was not saved; give it again. {error}") from error
-            self.item = None
+            self.item, self._saved = None, True
             await self._advance(said)
 
-        self._guard.close()
+        self.hold_keys()
         self._do(save)
 
     def _do(self, work: Callable[[], Awaitable[None]]) -> None:
@@ -163,9 +173,9 @@ class LabelScreen(Screen[None]):
                     if not self.closed:
                         await work()
                 except FairlabelError as error:
-                    if work != self._poll or not self.query_one("#message").has_class("error"):
-                        self._set("message", str(error)).add_class("error")
-                    self.call_after_refresh(self._guard.drawn)
+                    if work != self._poll or not self.message.has_class("error"):
+                        self.message.say(str(error), error=True)
+                    self.take_keys()
 
         self.run_worker(in_turn())
 
@@ -174,45 +184,46 @@ class LabelScreen(Screen[None]):
         if self.item is None:
             await self._advance(None)
         elif await asyncio.to_thread(self._audit.revision) != self._revision:
-            self._show_standing(await asyncio.to_thread(self._texts.lines))
+            await self._show_standing()
         elif now - self._leased_at > LEASE_SECONDS / 4 and now - self._active_at < LEASE_SECONDS:
             self._leased_at = now
             await asyncio.to_thread(self._texts.next)
 
     async def _advance(self, said: str | None = "") -> None:
         """Show what comes next. `said` replaces the message, unless it is None."""
-        found, standing = await asyncio.to_thread(lambda: (self._texts.next(), self._texts.lines()))
+        found = await asyncio.to_thread(self._texts.next)
         self.item, self._leased_at = found if isinstance(found, Item) else None, time.monotonic()
-        self._guard.close()
+        self.hold_keys()
         with self.app.batch_update():
             if isinstance(found, Item):
-                self.query_one(RowView).show(found)
-                said = said or "This row was put off. Answer it, or press x if nobody could tell." * found.put_off
+                self.row.show(found)
+                if not said:
+                    said = "This row was put off. Answer it, or press x if nobody could tell." if found.put_off else ""
             else:
-                self.query_one(RowView).say(*found)
+                self.row.say(*found)
             self._set("question", f"{self.item.question}  y / n" if self.item else "", layout=True)
             if said is not None:
-                self._set("message", said).remove_class("error")
-            self._show_standing(standing, new_row=self.item is not None)
-        self.call_after_refresh(self._guard.drawn)
+                self.message.say(said)
+        self.take_keys()
+        self.call_after_refresh(self.set_timer, _STANDING_DELAY, partial(self._do, self._show_standing))
 
-    def _show_standing(self, standing: tuple[int, dict[str, str]], new_row: bool = False) -> None:
-        changed, (self._revision, lines) = standing[0] != self._revision, standing
+    async def _show_standing(self) -> None:
+        revision, lines = await asyncio.to_thread(self._texts.lines)
+        changed, self._revision = revision != self._revision, revision
         for name, text in lines.items():
-            self._set(name, text)
-        if self._live and (changed or new_row) and not self._plots_due:
-            self._plots_due = True
-            self.call_after_refresh(self.set_timer, _PLOT_DELAY, partial(self._do, self._show_plots))
+            self._set(name, text, layout=name == "side")
+        self.query_one("#reason").display = bool(lines["reason"])
+        if self._live and (changed or self.item is not None):
+            await self._show_plots()
 
     async def _show_plots(self) -> None:
         from labeler.tui.live_panel import LivePanel
 
-        self._plots_due, audit, item = False, self._audit, self.item
+        audit, item = self._audit, self.item
         status, why = await asyncio.to_thread(lambda: (audit.status(), audit.why(item.id, self._who) if item else None))
         self.query_one(LivePanel).show(status, why)
 
-    def _set(self, name: str, text: str, layout: bool = False) -> Static:
+    def _set(self, name: str, text: str, layout: bool) -> None:
         line = self.query_one(f"#{name}", Static)
         if line.content != (text := printable(text)):
-            line.update(text, layout=layout or name == "message")
-        return line
+            line.update(text, layout=layout)

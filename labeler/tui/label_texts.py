@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from labeler.audit import Audit
+from labeler.display.going_on import why_it_goes_on
 from labeler.display.units import counted, duration, points, target_points
 from labeler.display.wording import answer_word
 from labeler.errors import FairlabelError, RowsLeased
@@ -13,6 +14,8 @@ from labeler.results.status import Progress
 
 _BAR = 12
 _RECENT = 12
+# A pace or a time left of fewer seconds than these tells nobody anything.
+_LEAST_PACE, _LEAST_TIME_LEFT = 1, 60
 _WAITING = "The rows that the audit still needs are with other people.\nThis screen goes on if one comes free."
 
 
@@ -49,12 +52,13 @@ class LabelTexts:
         title = ["fairlabel", one_line(audit.path.name, 20), one_line(self.who, 16)]
         if progress.stop_reason and self.holds_row and not self.after_stop:
             title.append("stopped; a last answer still counts")
-        elif pace:
+        elif pace and pace >= _LEAST_PACE:
             title.append(f"{duration(pace)} a row")
-        brief = " · ".join(f"{word} ({one_line(item.id, 12)})" for word, item in recent)
+        brief = " · ".join(f"{word} ({one_line(item.name, 12)})" for word, item in recent)
         lines = {"title": " · ".join(title), "progress": _progress(progress), "recent": brief and f"Recent: {brief}"}
+        lines["reason"] = why_it_goes_on(progress)
         if not self.live:
-            lines["side"] = "\n".join(["Your recent answers", "", *(f"{word:<12}{item.gist}" for word, item in recent)])
+            lines["side"] = "\n".join(f"{word:<12}{item.gist}" for word, item in recent) or "None yet."
         return revision, lines
 
 
@@ -66,5 +70,5 @@ def _progress(progress: Progress) -> str:
     if progress.width is not None:
         target = f", target {target_points(progress.target)}" if progress.target else " points"
         parts.append(f"width {points(progress.width)}{target}")
-    time = f", {duration(forecast.seconds)}" if forecast.seconds else ""
+    time = f", {duration(forecast.seconds)}" if forecast.seconds and forecast.seconds >= _LEAST_TIME_LEFT else ""
     return " · ".join([*parts, "stopped" if progress.stop_reason else f"~{forecast.labels:,} to go{time}"])

@@ -1,5 +1,7 @@
 """The posteriors beside the row, for `--live` and the demo."""
 
+from dataclasses import replace
+
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
@@ -8,11 +10,15 @@ from labeler.display import charts
 from labeler.display.units import gap_span, percent, signed
 from labeler.display.wording import why_sentence
 from labeler.labeling.items import Why
-from labeler.results.status import Status
+from labeler.results.status import Gap, Status
 from labeler.tui.chart_view import ChartView
 
 
 class LivePanel(Vertical):
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
+        self._spans: dict[tuple[str, str], list[float]] = {}  # of the x axis, by group and metric
+
     def compose(self) -> ComposeResult:
         yield ChartView()
         yield Static(markup=False)
@@ -23,10 +29,18 @@ class LivePanel(Vertical):
             status.gaps, key=lambda gap: (why is not None and gap.group == why.group, gap.bc.width if gap.bc else -1)
         )
         self.border_title = f"{status.plan.scope} gap in points, {percent(status.plan.level)}"
-        self.query_one(ChartView).show(charts.densities(status, gap))
+        self.query_one(ChartView).show(self._steady(charts.densities(status, gap), gap))
         lines = [
             f"BC  {gap_span(gap.bc)} {gap.verdict or ''}",
             f"BB  {gap_span(gap.bb)}",
             f"Frequentist {'needs more labels' if gap.frequentist is None else signed(gap.frequentist)}",
         ]
         self.query_one(Static).update("\n".join(lines + ([f"Why this row: {why_sentence(why)}"] if why else [])))
+
+    def _steady(self, chart: charts.Chart, gap: Gap) -> charts.Chart:
+        """On an axis that holds every BC density so far, so that the eye sees it narrow."""
+        key = gap.group, gap.metric
+        seen = [*self._spans.get(key, ()), *(x for mark in chart.marks if mark.role == "bc" for x in mark.x)]
+        self._spans[key] = [min(seen), max(seen)] if seen else []
+        bb = [100 * gap.bb.mean] if gap.bb else []  # BB may run off the axis, but not out of sight
+        return replace(chart, x_span=self._spans[key] + bb)

@@ -17,4 +17,5 @@ class NoteScreen(ModalScreen[str | None]):
         yield field
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.dismiss(event.value.strip())
+        if self.is_active:  # Enter may come twice
+            self.dismiss(event.value.strip())

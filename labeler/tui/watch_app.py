@@ -9,6 +9,7 @@ from textual.widgets import Footer, Static, TabbedContent
 
 from labeler.audit import Audit
 from labeler.display import wording
+from labeler.display.going_on import why_it_goes_on
 from labeler.errors import FairlabelError
 from labeler.printable import printable
 from labeler.results.status import Gap, Status
@@ -44,7 +45,7 @@ class WatchApp(AuditApp):
 
     def __init__(self, audit: Audit) -> None:
         super().__init__(audit)
-        self._revision, self._status = audit.revision(), audit.status()
+        self._read()
         leading = wording.leading_gap(self._status)
         self._group, self._metric = leading.group, leading.metric
         self._answer, self._state = Static(id="finding", markup=False), Static(id="state", markup=False)
@@ -62,12 +63,16 @@ class WatchApp(AuditApp):
         self._show()
         self.run_worker(self._follow())
 
+    def _read(self) -> None:
+        audit = self.audit
+        self._revision, self._status, self._reason = audit.revision(), audit.status(), why_it_goes_on(audit.progress())
+
     async def _follow(self) -> None:
         while True:
             await asyncio.sleep(POLL_SECONDS)
             try:
-                if (revision := await asyncio.to_thread(self.audit.revision)) != self._revision:
-                    self._revision, self._status = revision, await asyncio.to_thread(self.audit.status)
+                if await asyncio.to_thread(self.audit.revision) != self._revision:
+                    await asyncio.to_thread(self._read)
                     self._show()
             except FairlabelError as error:
                 self._revision = -1
@@ -107,6 +112,6 @@ class WatchApp(AuditApp):
     def _show(self) -> None:
         status = self._status
         self._answer.update(wording.finding(status))
-        self._state.update(wording.state_sentence(status))
+        self._state.update(f"{wording.state_sentence(status)} {self._reason}")
         if isinstance(tab := self._tabs.active_pane, WatchTab):
             tab.show(status, self._chosen(status))

@@ -36,9 +36,8 @@ class WatchTab(TabPane):
 def _heading(status: Status, chosen: Gap) -> str:
     planned = chosen in status.gaps
     titles = " and ".join(METRICS[metric].title for metric in (status.plan.metrics if planned else [chosen.metric]))
-    return f"{titles.capitalize()}, minus that of {one_line(chosen.reference, 30)}" + " (not in the plan)" * (
-        not planned
-    )
+    aside = "" if planned else " (not in the plan)"
+    return f"{titles.capitalize()}, minus that of {one_line(chosen.reference, 30)}{aside}"
 
 
 class Overview(WatchTab):

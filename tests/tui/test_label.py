@@ -40,7 +40,7 @@ def test_it_is_blind_unless_live_and_live_is_recorded(make_audit, pool):
         assert not any(word in terminal.text for word in (" group", "BC", "Δ", "score", "truth"))
     with labeling(audit, "--live", env={"NO_COLOR": "1"}) as terminal:
         row = terminal.row()
-        terminal.wait_for("Δ tpr(.|\n)*░ BC  ⠤ BB(.|\n)*Why this row")
+        terminal.wait_for("Δ tpr(.|\n)*█ BC  ⠤ BB(.|\n)*Why this row")
         terminal.answer("y")
         terminal.row(other_than=row)
     assert audit.status().team.annotators[0].live_labels == 1
