@@ -32,7 +32,9 @@ class Axis:
         roomy = [step for step in steps if spacings[step] >= least_spacing] or steps[-1:]
         usable = [step for step in roomy if step <= span / 2] or roomy[:1]  # two ticks at least, where they fit
         step = max(usable, key=lambda step: min(spacings[step] / step * span / cells, _FULL_ENOUGH))
-        return cls(low, high, cells, step, spacings[step], -math.floor(low / step * spacings[step] + 0.5))
+        scale = spacings[step] / step
+        indent = math.floor((cells - 1 - span * scale) / 2) if low else 0  # half of the unused cells
+        return cls(low, high, cells, step, spacings[step], indent - math.floor(low * scale + 0.5))
 
     def place(self, values: ArrayLike) -> Floats:
         """In cells from the axis's start: cell k reaches from k to k + 1."""

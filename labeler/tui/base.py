@@ -6,7 +6,7 @@ from typing import ClassVar
 from rich.console import RenderableType
 from rich.traceback import Traceback
 from textual.app import App
-from textual.binding import ActiveBinding, BindingType
+from textual.binding import ActiveBinding, Binding, BindingType
 from textual.events import Event, Key
 
 from labeler.audit import Audit
@@ -24,7 +24,7 @@ class AuditApp(App[str]):
     ENABLE_COMMAND_PALETTE = False
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (120, "wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "short"), (16, "tall"), (36, "towering")]  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [("ctrl+c", "quit")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
     def __init__(self, audit: Audit) -> None:
         super().__init__()
@@ -42,7 +42,7 @@ class AuditApp(App[str]):
 
     async def take_key(self, event: Key) -> None:
         """Act at once. A key that was left to bubble could reach its binding after the screen had changed."""
-        if isinstance(self.screen, NoteScreen):
+        if isinstance(self.screen, NoteScreen) or event.key in ("ctrl+c", "ctrl+q"):
             await super().on_event(event)
         elif (bound := self.binding_of(event)) is not None:
             self.app_focus = True
@@ -50,7 +50,8 @@ class AuditApp(App[str]):
                 await super().on_event(event)  # it declined, so a binding further out has its turn
         elif event.is_printable or event.key == "enter":
             key = quoted(event.character or "") if event.is_printable and event.key != "space" else event.key.title()
-            self.hint(f"{key} does nothing here. The keys are listed below.")
+            advice = "Esc closes this page." if self.screen.is_modal else "The keys are listed below."
+            self.hint(f"{key} does nothing here. {advice}")
 
     def binding_of(self, event: Key) -> ActiveBinding | None:
         """Under Caps Lock too."""

@@ -72,16 +72,15 @@ class RowView(VerticalScroll):
 
 
 def _parts(fields: Mapping[str, str], starts: Mapping[str, int], characters: int) -> dict[str, slice]:
-    """Short columns stay whole, and the long ones share the characters that are left."""
-    left = [len(text) - starts[name] for name, text in fields.items()]
-    fits = bisect_right(range(characters + 1), characters, key=lambda limit: sum(min(each, limit) for each in left))
-    limit, parts = max(fits - 1, _BRIEF), {}
-    most_lines = max(characters // _LINE_COST // max(len(fields), 1), 2)
-    for name, text in fields.items():
-        start = starts[name]
-        lines = text[start : start + limit].splitlines(keepends=True)[:most_lines]
-        parts[name] = slice(start, start + sum(map(len, lines)))
-    return parts
+    most = max(_fair_share([len(text) - starts[name] for name, text in fields.items()], characters), _BRIEF)
+    lines = {name: text[starts[name] : starts[name] + most].splitlines(keepends=True) for name, text in fields.items()}
+    most_lines = max(_fair_share([len(each) for each in lines.values()], characters // _LINE_COST), 1)
+    return {name: slice(start, start + sum(map(len, lines[name][:most_lines]))) for name, start in starts.items()}
+
+
+def _fair_share(sizes: list[int], total: int) -> int:
+    """The most that each may have, if the small ones stay whole and the large ones share what is left."""
+    return bisect_right(range(total + 1), total, key=lambda most: sum(min(size, most) for size in sizes)) - 1
 
 
 def _content(item: Item, parts: Mapping[str, slice]) -> Content:

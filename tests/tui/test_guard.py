@@ -111,19 +111,20 @@ def test_a_pasted_note_ends_at_its_first_line(audit):
 @pytest.mark.parametrize("screen", ["label", "review", "edit"])
 def test_no_answer_is_taken_for_a_row_out_of_sight(disputed, screen):
     before = disputed.revision()
-    with opened(screen, disputed, size=(40, 4)) as terminal:
+    with opened(screen, disputed, size=(40, 3)) as terminal:
         assert "text of" not in terminal.text
         terminal.answer("x")
         terminal.wait_for("Enlarge the window")
     assert disputed.revision() == before
 
 
-def test_at_40_by_8_the_row_is_in_sight_and_can_be_answered(audit):
-    with opened("label", audit, size=(40, 8)) as terminal:
-        row = terminal.row()
+@pytest.mark.parametrize("screen", ["label", "review"])
+def test_at_40_by_8_the_row_is_in_sight_and_can_be_answered(disputed, screen):
+    before = disputed.revision()
+    with opened(screen, disputed, size=(40, 8)) as terminal:
         terminal.wait_for("This is the text of")
-        terminal.answer("y")
-        terminal.row(other_than=row)
+        terminal.answer("x")
+        until_written(terminal, disputed, before)
 
 
 @pytest.mark.parametrize(("pause", "is_text"), [(0, True), (0.012, True), (0.15, False)])

@@ -39,3 +39,13 @@ def test_the_lead_decides_disagreements(make_audit, pool):
             terminal.wait_for(f"{shown} ─")
     assert audit.export()[["id", "label", "annotator"]].to_numpy().tolist() == [[ids[0], 1, "lead"]]
     assert audit.status().cannot_tell == 1
+
+
+def test_watch_takes_caps_lock_hints_at_other_keys_and_quits_from_its_help(audit):
+    with Terminal("watch", audit.path) as terminal:
+        terminal.wait_for("minus that of")
+        for key, words in (("M", "not in the plan"), ("z", "'z' does nothing here"), ("?", "Esc closes")):
+            terminal.answer(key)
+            terminal.wait_for(words)
+        terminal.press("\x03")
+        assert terminal.ended() == 0
