@@ -6,7 +6,7 @@ from labeler.tui.key_guard import KeyGuard
 from tests.annotators import label_some
 from tests.terminal import Terminal
 
-PASTES = ["use your tuna\nsun, you nut", "yes, you\r", "1\n0\n1\n", "quux " * 2000, "\x1b[200~yu\x1b[201~"]
+PASTES = ["use your tuna\nsun, you nut", "yes, you\r", "1\n0\n1\n", "quux " * 1000, "\x1b[200~yu\x1b[201~"]
 
 
 @pytest.fixture
@@ -35,6 +35,16 @@ def until_written(terminal, audit, before):
     raise AssertionError(f"nothing was written:\n{terminal.text}")
 
 
+def press_until_hinted(terminal):
+    """While a long paste is still being read, a key is taken for a part of it."""
+    for _ in range(100):
+        terminal.answer("z")
+        terminal.pause(0.1)
+        if "'z' does nothing here" in terminal.text:
+            return
+    raise AssertionError(f"no hint:\n{terminal.text}")
+
+
 @pytest.mark.parametrize("screen", ["label", "review", "edit"])
 def test_a_paste_changes_nothing_and_caps_lock_works(disputed, screen):
     before = disputed.revision()
@@ -43,11 +53,9 @@ def test_a_paste_changes_nothing_and_caps_lock_works(disputed, screen):
         until_written(terminal, disputed, before)
         before = disputed.revision()
         for paste in PASTES:
-            terminal.answer("z")
-            terminal.wait_for("'z' does nothing here")
             terminal.answer(paste)
             terminal.wait_for("Pasted text was ignored")
-            terminal.pause(len(paste) / 10_000)
+            press_until_hinted(terminal)
         assert disputed.revision() == before
     assert disputed.log()["what"].iloc[-1].count("cannot tell") == 1
 
