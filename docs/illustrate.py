@@ -38,7 +38,7 @@ def main():
         while label_some(audit, pool, 10, "synthetic 1") + label_some(audit, pool, 10, "synthetic 2"):
             pass
         asyncio.run(screenshot(WatchApp(audit), (140, 40), "watch.png"))
-        audit.report(DOCS / "example-report.html")
+        audit.report(DOCS / "example-report.html", overwrite=True)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from typing import ClassVar
 
 from textual.events import Event, Key, Paste
 from textual.message import Message
@@ -9,13 +10,14 @@ from textual.screen import Screen
 
 from labeler.audit import Audit
 from labeler.tui.base import AuditApp
-from labeler.tui.key_guard import HELD_REPEATS, KeyGuard, Press
+from labeler.tui.key_guard import BURST_PAUSE, HELD_REPEATS, Burst, KeyGuard, Press
 from labeler.tui.message_line import MessageLine
 from labeler.tui.note_screen import NoteScreen
 from labeler.tui.row_view import RowView
 
-# A key waits this many seconds for those behind it, since a paste's first letter looks like any other key.
-_LOOK_AHEAD = 0.004
+# A paste's first letter looks like any other key, so a key waits `BURST_PAUSE` for those behind it.
+# A key that `take_back` can undo waits only this many seconds.
+_GLANCE = 0.001
 _TOO_FAST = "That key came too fast, and was ignored."
 _PASTED = "Pasted text was ignored."
 _TOO_SMALL = "Enlarge the window to see the row."
@@ -23,6 +25,8 @@ _TOO_SMALL = "Enlarge the window to see the row."
 
 class AnsweringScreen(Screen[None]):
     """It shows one row. Its actions `answer` and `later` need that row to have been seen, and `undo` is rationed."""
+
+    QUICK_KEYS: ClassVar[frozenset[str]] = frozenset()  # answers that must not wait, and that `take_back` undoes
 
     def __init__(self, classes: str | None = None) -> None:
         super().__init__(classes=classes)
@@ -42,7 +46,7 @@ class AnsweringScreen(Screen[None]):
         self._drawn_at = min(self._drawn_at, Message().time)  # on the clock that keys are stamped with
 
     def take_back(self) -> None:
-        """The latest answer turns out to have come from a held key. Undo it, if it went to a row nobody chose."""
+        """The latest answer came from a held key or a paste. Undo it, if it went to a row that nobody chose."""
 
     def admits(self, action: str, press: Press) -> bool:
         doubtful, self._doubtful = self._doubtful, False
@@ -70,6 +74,7 @@ class AnsweringApp(AuditApp):
         super().__init__(audit)
         self._guard = KeyGuard()
         self._waiting: list[tuple[Key, Press]] = []
+        self._answered_in: Burst | None = None  # the burst whose first key was taken as a quick answer
 
     async def on_event(self, event: Event) -> None:
         if isinstance(event, Paste) and not event.is_forwarded and not isinstance(self.screen, NoteScreen):
@@ -78,10 +83,15 @@ class AnsweringApp(AuditApp):
             await super().on_event(event)
 
     async def take_key(self, event: Key) -> None:
+        press = self._guard.press(event.key.lower(), event.character if event.is_printable else None, event.time)
         if not self._waiting:
-            asyncio.get_running_loop().call_later(_LOOK_AHEAD, self.call_later, self._take_waiting)
-        character = event.character if event.is_printable else None
-        self._waiting.append((event, self._guard.press(event.key.lower(), character, event.time)))
+            wait = _GLANCE if self._is_quick(event, press) else BURST_PAUSE
+            asyncio.get_running_loop().call_later(wait, self.call_later, self._take_waiting)
+        self._waiting.append((event, press))
+
+    def _is_quick(self, event: Key, press: Press) -> bool:
+        screen = self.screen
+        return isinstance(screen, AnsweringScreen) and event.key.lower() in screen.QUICK_KEYS and press.opens_burst
 
     async def _take_waiting(self) -> None:
         waiting, self._waiting, pasted = self._waiting, [], False
@@ -89,7 +99,11 @@ class AnsweringApp(AuditApp):
             for_note = isinstance(self.screen, NoteScreen) and press.line == 0
             if press.burst.is_text and not for_note:
                 pasted = True
+                if press.burst is self._answered_in and isinstance(self.screen, AnsweringScreen):
+                    self._answered_in = None
+                    self.screen.take_back()
             elif self._admits(event, press):
+                self._answered_in = press.burst if self._is_quick(event, press) else None
                 await super().take_key(event)
         if pasted:
             self.hint(_PASTED)

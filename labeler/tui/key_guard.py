@@ -10,7 +10,7 @@ REPEAT_DELAY = 0.7
 # This many quick repeats show that a key is held down, and not tapped twice.
 HELD_REPEATS = 3
 # Characters that come closer together than this were not pressed one by one.
-BURST_PAUSE = 0.05
+BURST_PAUSE = 0.03
 
 
 @dataclass
@@ -40,6 +40,7 @@ class Press:
     repeats: int  # quick presses of this key since its last slow one
     may_be_repeat: bool  # it came soon enough after the same key to be the first repeat of a held one
     burst: Burst  # which goes on growing as later keys come
+    opens_burst: bool = True
     line: int = 0  # of that burst
 
 
@@ -56,7 +57,8 @@ class KeyGuard:
             burst.characters.add(character)
         pause = at - self._last.at if key == self._key else math.inf
         repeats = self._last.repeats + 1 if pause < DOUBLE_TAP else 0
-        self._key, self._last = key, Press(at, repeats, pause < REPEAT_DELAY, burst, burst.line_breaks)
+        opens_burst = burst is not self._last.burst
+        self._key, self._last = key, Press(at, repeats, pause < REPEAT_DELAY, burst, opens_burst, burst.line_breaks)
         if key in ("enter", "ctrl+j"):
             burst.line_breaks += 1
         return self._last

@@ -33,6 +33,7 @@ The bottom line shows how wide the audit's interval still is. The audit stops by
 
 class LabelScreen(AnsweringScreen):
     AUTO_FOCUS = "RowView"
+    QUICK_KEYS = frozenset("y1n0")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y,1", "answer(True)", "Yes", key_display="y", tooltip="Yes (or 1)"),
         Binding("n,0", "answer(False)", "No", key_display="n", tooltip="No (or 0)"),

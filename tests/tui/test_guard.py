@@ -1,8 +1,12 @@
 """No screen changes an answer on a key that was not meant for the row in view."""
 
+import asyncio
+
 import pytest
+from textual.events import Key
 
 from labeler.tui.key_guard import KeyGuard
+from labeler.tui.label_app import LabelApp
 from tests.annotators import label_some
 from tests.terminal import Terminal
 
@@ -70,6 +74,22 @@ def test_a_held_key_decides_one_row(disputed, delay):
             terminal.pause(0.03)
         assert terminal.quit() == 0
     assert len(disputed.disagreements()) == 11
+
+
+def test_an_answer_is_taken_back_when_it_turns_out_to_open_a_paste(audit):
+    async def paste_in_two_pieces():
+        app = LabelApp(audit, "ana")
+        async with app.run_test() as pilot:
+            await pilot.pause(0.5)
+            keys = [Key(letter, letter) for letter in "youundo"]  # stamped now, however late they are handled
+            for piece, labels in ((keys[:1], 1), (keys[1:], 0)):
+                for key in piece:
+                    app.post_message(key)
+                await pilot.pause(0.3)
+                await app.workers.wait_for_complete()
+                assert audit.progress().labels == labels
+
+    asyncio.run(paste_in_two_pieces())
 
 
 def test_a_held_skip_undoes_no_decision(disputed):
