@@ -7,15 +7,18 @@ if TYPE_CHECKING:
     from labeler.audit import Audit
     from labeler.errors import AuditFileError, FairlabelError, InputError, NotSaved, RowsLeased
     from labeler.estimation import estimate
-    from labeler.plan import Plan
+    from labeler.plan import ModelPlan, Plan
     from labeler.simulation import simulate
-    from labeler.views import Status
+    from labeler.views.comparison import Comparison
+    from labeler.views.status import Status
 
 __all__ = [
     "Audit",
     "AuditFileError",
+    "Comparison",
     "FairlabelError",
     "InputError",
+    "ModelPlan",
     "NotSaved",
     "Plan",
     "RowsLeased",
@@ -24,7 +27,15 @@ __all__ = [
     "simulate",
 ]
 
-_HOMES = {"Audit": "audit", "Plan": "plan", "Status": "views", "estimate": "estimation", "simulate": "simulation"}
+_HOMES = {
+    "Audit": "audit",
+    "Plan": "plan",
+    "ModelPlan": "plan",
+    "Comparison": "views.comparison",
+    "Status": "views.status",
+    "estimate": "estimation",
+    "simulate": "simulation",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,36 +1,34 @@
-"""The one door to an audit. The screens, the commands and Python users all come through it."""
+"""The one door to an audit. The screens, the commands and Python users all come through it.
+
+What needs pandas is imported where it is used, so that the first row shows quickly.
+"""
 
 from __future__ import annotations
 
-import json
-import os
-import time
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
-from labeler.errors import InputError, RowsLeased
-from labeler.labeling.items import Imported, Item, Opinion, Why
-from labeler.labeling.serving import Serving
-from labeler.labeling.state import State, fill
-from labeler.plan import AMENDABLE, Plan
-from labeler.printable import listing, quoted
-from labeler.results.quality import own_pace, team_of, team_pace
+from labeler.labeling import answering, leading
+from labeler.labeling.items import Imported, Item, Label, Opinion, Why
+from labeler.labeling.state import State
+from labeler.plan import ModelPlan, Plan
+from labeler.results import comparison, signing
+from labeler.results.pace import own_pace
+from labeler.results.progress import cost_of, progress_of
 from labeler.results.status import Forecast, Progress
-from labeler.results.summary import cost_of, progress_of, summarize
+from labeler.results.summary import summarize
 from labeler.tables import files
-from labeler.views import Status
-from store import AuditFile, Event, Kind, Lease
+from labeler.views.comparison import Comparison
+from labeler.views.status import Status
+from store import Kind
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from labeler.tables.read import Tabular
-
-# A row goes to someone else when its holder has neither answered nor called `next_item` again for this long.
-LEASE_SECONDS = 600.0
 
 
 class Audit:
@@ -39,7 +37,6 @@ class Audit:
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path).expanduser()
         self._state = State(self.path)
-        self._reasons: dict[str, str] = {}  # why each annotator got the row that they hold
 
     @classmethod
     def open(cls, path: str | Path) -> Self:
@@ -50,27 +47,32 @@ class Audit:
         cls,
         path: str | Path,
         pool: Tabular,
-        plan: Plan,
+        plan: Plan | None = None,
         *,
+        earlier: str | Path | None = None,
         guidelines: str | None = None,
         encoding: str | None = None,
         on_progress: Callable[[float], None] = lambda share: None,
     ) -> Self:
-        """Make a new audit file from a pool: a path or a DataFrame. An existing file is never overwritten."""
-        from labeler.pool.read import read_pool
+        """Make a new audit file from a pool: a path or a DataFrame. An existing file is never overwritten.
 
-        path = Path(path).expanduser()
-        if os.path.lexists(path):
-            raise files.already_exists(path)
-        if os.path.lexists(journal := AuditFile.journal_of(path)):
-            raise InputError(
-                f"{journal} is left from an earlier audit of this name, and would damage a new one.\n"
-                "Choose another name. Or move it with that audit, or delete it if that audit is gone."
+        With `earlier`, it starts from that audit's plan, guidelines and the labels of the rows that have not changed.
+        """
+        from labeler.labeling.creating import create
+
+        with nullcontext() if earlier is None else cls(earlier) as old:
+            create(
+                Path(path).expanduser(),
+                pool,
+                plan,
+                guidelines,
+                None if old is None else old._state,
+                encoding,
+                on_progress,
             )
-        read = read_pool(pool, plan, encoding, lambda share: on_progress(share / 3))
-        with files.whole_file(path, replace=False, sources=files.files_of(pool)) as draft:
-            fill(draft, read, guidelines or "", lambda share: on_progress((1 + 2 * share) / 3))
-        return cls(path)
+        made = cls(path)
+        signing.sign_if_stopped(made._state)
+        return made
 
     def close(self) -> None:
         with self._state.lock:
@@ -82,97 +84,56 @@ class Audit:
     def __exit__(self, *error: object) -> None:
         self.close()
 
+    @contextmanager
+    def _changing(self) -> Iterator[State]:
+        """If the change stops the audit, its figures go on record."""
+        yield self._state
+        signing.sign_if_stopped(self._state)
+
     # Labeling
 
     def next_item(self, annotator: str, *, after_stop: bool = False) -> Item | None:
-        """Lease a row, or renew the one held. None means that the audit has stopped.
+        """Lease a row, or renew the one held. A check looks like any row. None means that the audit has stopped.
 
-        Raises `RowsLeased` while the rows that it still needs are with others. With `after_stop`, a stopped audit
-        still serves the rows that want a second opinion.
+        Raises `RowsLeased` while nothing is there for this person. With `after_stop`, a stopped audit still serves
+        the rows that want a second opinion.
         """
-        state = self._state
-        with state.reading():
-            if state.stop_reason() and not after_stop:
-                return None
-        with state.writing():
-            who = state.name(annotator)
-            serving = Serving.of(state.ledger, state.survey, state.leases(), who)
-            if state.stop_reason() is None:
-                picks = serving.resumed() or serving.next(1)
-            elif not (picks := (serving.resumed() or list(islice(serving.second_opinions(), 1))) * after_stop):
-                return None
-            state.file.leases.put(Lease(pick.row, who, time.time() + LEASE_SECONDS) for pick in picks)
-            items = state.items([pick.row for pick in picks])
-        if not items:
-            raise RowsLeased("The rows that the audit still needs are leased to others. Try again shortly.")
-        self._reasons[who] = picks[0].reason
-        return items[0]
+        return answering.next_item(self._state, annotator, after_stop)
 
-    def label(self, id: str, label: bool, annotator: str, *, live: bool = False) -> None:
-        """Answer a row, or change one's own answer. It is on disk when this returns.
+    def label(self, id: str, label: bool | str, annotator: str, *, live: bool = False) -> None:
+        """Answer a row with True, False or a class's name, or change one's own answer. It is on disk when this returns.
 
         A row that the audit did not pick is kept as a known row: it counts for itself and speaks for no other.
         """
-        self._answer(Kind.ANSWER, id, _one_or_zero(label), annotator, "", live)
+        with self._changing() as state:
+            answering.answer(state, Kind.ANSWER, id, answering.label_number(label, self.classes), annotator, "", live)
 
     def cannot_tell(self, id: str, annotator: str, note: str = "", *, live: bool = False) -> None:
-        self._answer(Kind.ANSWER, id, None, annotator, note, live)
+        with self._changing() as state:
+            answering.answer(state, Kind.ANSWER, id, None, annotator, note, live)
 
     def put_off(self, id: str, annotator: str, *, live: bool = False) -> None:
         """The row comes back, to someone else where possible, before the audit may stop."""
-        self._answer(Kind.LATER, id, None, annotator, "", live)
-
-    def _answer(self, kind: Kind, id: str, label: int | None, annotator: str, note: str, live: bool) -> None:
-        state = self._state
-        with state.writing():
-            who, row = state.name(annotator), state.row_of(id)
-            drawn = state.served()(row) or state.survey.is_next_in_line(row)
-            before = state.ledger.state(row).opinions.get(who)
-            if kind != Kind.ANSWER or before is None or (before.label, before.note) != (label, note):
-                state.file.events.add([Event(who, kind, row, label, drawn, "live" if live else "blind", note)])
-            on_row = (lease for lease in state.file.leases.all() if lease.row == row)
-            state.file.leases.drop(lease for lease in on_row if lease.who == who or lease.expires < time.time())
+        with self._changing() as state:
+            answering.answer(state, Kind.LATER, id, None, annotator, "", live)
 
     def undo(self, annotator: str) -> Item | None:
         """Take back this person's latest answer, and return its row. None means that there is none left."""
-        state = self._state
-        with state.writing():
-            who = state.name(annotator)
-            own = reversed(state.ledger.by_annotator.get(who, {}).values())
-            if (last := next((event for event in own if event.via != "import"), None)) is None:
-                return None
-            assert last.row is not None
-            state.file.events.add([Event(who, Kind.UNDO, last.row, undoes=last.number)])
-            leases = state.leases()
-            state.file.leases.end(lease for lease in leases if lease.who == who and not lease.worklist)
-            if last.drawn and last.kind != Kind.DECISION and all(lease.row != last.row for lease in leases):
-                state.file.leases.put([Lease(last.row, who, time.time() + LEASE_SECONDS)])
-            return state.items([last.row])[0]
+        with self._changing() as state:
+            return answering.undo(state, annotator)
 
     def release(self, annotator: str, *, worklists: bool = False) -> int:
         """Give back the rows that someone holds, and return their number."""
-        state = self._state
-        with state.writing():
-            who = state.name(annotator)
-            held = [lease for lease in state.leases() if lease.who == who and (worklists or not lease.worklist)]
-            state.file.leases.end(held)
-            return len(held)
+        with self._state.writing():
+            return self._state.leases.release(self._state.name(annotator), worklists=worklists)
 
     def answers(self, annotator: str, limit: int | None = None) -> list[Opinion]:
         """One person's own answers, latest first."""
-        state = self._state
-        with state.reading():
-            who = state.name(annotator)
-            own = reversed(state.ledger.by_annotator.get(who, {}).values())
-            current = (event for event in own if state.ledger.state(event.row or 0).opinions.get(who) is event)
-            return state.opinions(list(islice(current, limit)))
+        return answering.own_answers(self._state, annotator, limit)
 
     def second_opinions_wanted(self, annotator: str) -> int:
-        state = self._state
-        with state.reading():
-            return len(
-                list(Serving(state.ledger, state.survey, state.leases(), state.name(annotator)).second_opinions())
-            )
+        with self._state.reading():
+            return len({pick.row for pick in self._state.serving(self._state.name(annotator)).second_opinions()})
 
     def pace(self, annotator: str) -> float | None:
         """This person's seconds per answer, lately."""
@@ -180,24 +141,30 @@ class Audit:
             return own_pace(self._state.ledger, self._state.name(annotator))
 
     def why(self, id: str, annotator: str) -> Why:
-        state = self._state
-        with state.reading():
-            row, reason = state.row_of(id), self._reasons.get(state.name(annotator), "resumed")
-            return Why(
-                reason, state.group_of(row), bool(state.survey.design.block_of(row) % 2), state.survey.block_share(row)
-            )
+        return answering.why(self._state, id, annotator)
 
     # Where it stands
 
     @property
     def plan(self) -> Plan:
-        """With its amendments."""
+        """With its amendments, and the first model's score."""
         with self._state.reading():
             return self._state.ledger.plan
 
     @property
     def guidelines(self) -> str:
         return self._state.guidelines
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """What annotators pick from; none for yes and no."""
+        return self._state.desk.classes
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        """Their names, oldest first."""
+        with self._state.reading():
+            return tuple(self._state.desk.models)
 
     def revision(self) -> int:
         """A number that grows with every event. It is cheap to poll."""
@@ -207,22 +174,26 @@ class Audit:
     def progress(self) -> Progress:
         state = self._state
         with state.reading():
-            return progress_of(state.survey, bool(state.ledger.put_off), team_pace(state.ledger))
+            return progress_of(state.desk, state.desk.latest, state.stop_reason())
 
-    def status(self) -> Status:
+    def status(self, model: str | None = None, *, positive: str | None = None, metric: str | None = None) -> Status:
+        """Of this model, by default the latest. `positive` asks for one of several classes against the rest."""
         state = self._state
         with state.reading():
-            team = team_of(state.ledger, state.group_of)
-            return Status.of(
-                summarize(
-                    state.survey, state.ledger.plan, state.groups, state.source, team, list(state.ledger.answered)
+            name = state.desk.named(model)
+            if positive is None and metric is None:
+                return Status.of(
+                    summarize(state.desk, name, state.source, state.stop_reason(name), state.file.results.of(name))
                 )
-            )
+            from labeler.labeling.aside import asked_aside
 
-    def cost(self, width: float) -> Forecast:
-        """The labels still needed, were this the target width."""
+            desk = asked_aside(state, name, positive, metric)
+            return Status.of(summarize(desk, desk.latest, state.source, desk.stop_reason()))
+
+    def cost(self, width: float | None = None, metric: str | None = None) -> Forecast:
+        """The labels still needed, were this the target width, or this the metric."""
         with self._state.reading():
-            return cost_of(self._state.survey, width)
+            return cost_of(self._state.desk, width, metric)
 
     def log(self) -> pd.DataFrame:
         """Every event, oldest first."""
@@ -231,45 +202,64 @@ class Audit:
         with self._state.reading():
             return log_table(self._state)
 
+    # Several models
+
+    def add_model(
+        self,
+        name: str,
+        source: Tabular | None = None,
+        *,
+        score: str | None = None,
+        threshold: float | None = None,
+        prediction: str | None = None,
+        positive: str | None = None,
+        metric: str | None = None,
+        against: str | None = None,
+        width: float | None = None,
+        lead: str = "lead",
+        encoding: str | None = None,
+    ) -> tuple[str, ...]:
+        """Add a model from a table with the pool's ids or, without one, from the pool. Returns what reading it found.
+
+        All labels count for it at once, and labeling goes on only for it: until its gaps meet the plan or, with
+        `against`, until their change from that model is `width` wide.
+        """
+        from labeler.labeling.adding import add_model
+
+        read = {"score": score, "threshold": threshold, "prediction": prediction, "positive": positive}
+        asked = ModelPlan(name=name, metric=metric, against=against, width=width, **read)  # type: ignore[arg-type]
+        with self._changing() as state:
+            return add_model(state, asked, source, lead, encoding)
+
+    def compare(self, old: str, new: str) -> Comparison:
+        with self._state.reading():
+            return Comparison.of(comparison.compare(self._state.desk, old, new))
+
     # The lead's decisions
 
     def disagreements(self) -> list[list[Opinion]]:
-        """The answers to each row that has both a yes and a no, and no decision. The first of them counts for state."""
-        state = self._state
-        with state.reading():
-            return [state.opinions(state.ledger.state(row).labels) for row in state.ledger.disputed]
+        """The answers to each row on which people differ, and that has no decision. Ties come first."""
+        return leading.disagreements(self._state)
 
-    def decide(self, id: str, label: bool | None, lead: str) -> None:
+    def decide(self, id: str, label: Label, lead: str) -> None:
         """Settle a row over its annotators' answers. None is cannot tell."""
-        self._answer(Kind.DECISION, id, None if label is None else _one_or_zero(label), lead, "", False)
+        number = None if label is None else answering.label_number(label, self.classes)
+        with self._changing() as state:
+            answering.answer(state, Kind.DECISION, id, number, lead, "", False)
 
-    def amend(self, lead: str, **changes: float) -> None:
-        """Change the `width`, `tolerance` or `budget`. 0 turns one off."""
-        if not changes or changes.keys() - AMENDABLE:
-            raise InputError("Name what to amend: --width, --tolerance or --budget. Nothing else can change.")
-        state = self._state
-        with state.writing():
-            old = state.ledger.plan
-            new = replace(old, **{name: value if name == "width" else value or None for name, value in changes.items()})  # type: ignore[arg-type]
-            changed = {name: getattr(new, name) for name in changes if getattr(new, name) != getattr(old, name)}
-            state.file.events.add([Event(state.name(lead), Kind.AMEND, note=json.dumps(changed))] if changed else [])
+    def amend(self, lead: str, **changes: float | str | Sequence[str]) -> None:
+        """Change the `width`, `tolerance`, `ratio`, `budget` or `expert`. 0 turns a rule off."""
+        with self._changing() as state:
+            leading.amend(state, lead, changes)
 
     def withdraw(self, annotator: str, lead: str) -> None:
         """Stop counting all of one person's answers. They stay in the file."""
-        self._count(Kind.WITHDRAW, annotator, lead)
+        with self._changing() as state:
+            leading.count_or_not(state, Kind.WITHDRAW, annotator, lead)
 
     def restore(self, annotator: str, lead: str) -> None:
-        self._count(Kind.RESTORE, annotator, lead)
-
-    def _count(self, kind: Kind, annotator: str, lead: str) -> None:
-        state = self._state
-        with state.writing():
-            who, known = state.name(annotator), state.ledger.by_annotator
-            if who not in known:
-                raise InputError(f"{quoted(who)} has no answers here. The annotators are: {listing(known) or 'none'}.")
-            if (who in state.ledger.withdrawn) != (kind == Kind.WITHDRAW):
-                state.file.events.add([Event(state.name(lead), kind, note=who)])
-                state.file.leases.end(lease for lease in state.leases() if lease.who == who)
+        with self._changing() as state:
+            leading.count_or_not(state, Kind.RESTORE, annotator, lead)
 
     # Files in and out
 
@@ -278,31 +268,34 @@ class Audit:
         out: str | Path | None = None,
         rows: Literal["labeled", "all", "answers"] = "labeled",
         *,
+        model: str | None = None,
         overwrite: bool = False,
     ) -> pd.DataFrame:
         """The labeled rows, all rows, or every annotator's answers. With `out`, also write them, by its extension."""
         from labeler.exchange import export
 
-        return export.export(self._state, self.path, out, rows, overwrite)
+        return export.export(self._state, out, rows, model, overwrite)
 
-    def report(self, out: str | Path, *, examples: int = 0, overwrite: bool = False) -> None:
+    def report(self, out: str | Path, *, model: str | None = None, examples: int = 0, overwrite: bool = False) -> None:
         """Write the HTML report. It holds no row's text, unless `examples` asks for that many labeled rows."""
         from labeler.exchange.export import check_target
         from labeler.report import render
 
         state = self._state
-        target = check_target(state, self.path, out, (".html", ".htm"))
+        target = check_target(state, out, (".html", ".htm"))
         with state.reading():
             counted = (state.ledger.state(row).counted for row in islice(state.ledger.answered, examples))
-            status, shown = self.status(), state.opinions([event for event in counted if event])
+            status, shown = self.status(model), state.opinions([event for event in counted if event])
+            events = self.revision()
         with files.whole_file(target, overwrite=overwrite, sources=[self.path]) as draft:
             draft.write_text(render(status, shown), encoding="utf-8")
+        signing.sign_report(state, status, events)
 
     def worklist(self, out: str | Path, annotator: str, count: int = 50) -> int:
         """Lease the next rows to someone without a terminal, write them as CSV or xlsx, and return their number."""
         from labeler.exchange.worklist import write_worklist
 
-        return write_worklist(self._state, self.path, out, annotator, count)
+        return write_worklist(self._state, out, annotator, count)
 
     def import_labels(
         self,
@@ -312,18 +305,15 @@ class Audit:
         label: str | None = None,
         positive: str | None = None,
         random: bool = False,
+        skip_unknown: bool = False,
         encoding: str | None = None,
     ) -> Imported:
         """Take in a filled worklist, or a table of ids and labels: all of it or none.
 
         Rows that the audit did not pick are known rows, unless `random` says that they are a random sample.
+        `skip_unknown` passes over ids that are not in the pool.
         """
         from labeler.exchange.imports import import_labels
 
-        return import_labels(self._state, source, annotator, label, positive, random, encoding)
-
-
-def _one_or_zero(label: object) -> int:
-    if isinstance(label, str) or label not in (0, 1):
-        raise InputError(f"A label is True or False, not {label!r}.")
-    return int(label == 1)
+        with self._changing() as state:
+            return import_labels(state, source, annotator, label, positive, random, skip_unknown, encoding)

@@ -4,5 +4,20 @@ from store.errors import StoreError, Unreadable, Unwritable
 from store.events import Event, Kind, timestamp
 from store.file import AuditFile
 from store.leases import Lease
+from store.picks import Draw, Handout
+from store.results import Signed, SignedGap
 
-__all__ = ["AuditFile", "Event", "Kind", "Lease", "StoreError", "Unreadable", "Unwritable", "timestamp"]
+__all__ = [
+    "AuditFile",
+    "Draw",
+    "Event",
+    "Handout",
+    "Kind",
+    "Lease",
+    "Signed",
+    "SignedGap",
+    "StoreError",
+    "Unreadable",
+    "Unwritable",
+    "timestamp",
+]

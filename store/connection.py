@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import Any
@@ -32,6 +32,7 @@ class Connection:
         self._db: Database | None = None
         self._inode: int | None = None
         self._opened_read_only = False
+        self._only_a_copy: Unwritable | None = None
 
     @property
     def db(self) -> Database:
@@ -62,6 +63,8 @@ class Connection:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One transaction, on disk when the block ends. It takes the lock first, so what it reads stays true."""
+        if self._only_a_copy is not None:
+            raise Unwritable(f"{self._only_a_copy} Open the audit again first.")
         if self._opened_read_only:  # SQLite would not notice that this has been put right
             self.close()
         try:
@@ -74,6 +77,19 @@ class Connection:
         except BaseException:
             self.close()
             raise
+
+    def read_from_copy(self, change: Callable[[Database], None], why: Unwritable) -> None:
+        """From now on read a private copy, with this change made to it, and refuse to write."""
+        copy = Database(
+            sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False), execute_plugins=False
+        )
+        try:
+            self.db.conn.backup(copy.conn)
+            change(copy)
+        except sqlite3.Error as error:
+            raise Unreadable(f"Cannot read {self.name}: {_cause(error)}.") from error
+        self.close()
+        self._db, self._only_a_copy = copy, why
 
     def forget_pages(self) -> None:
         """SQLite trusts its cache while a counter in the file is unchanged, and another file may have that count."""

@@ -1,8 +1,8 @@
-"""What is fixed when the audit is made, other than the rows: named JSON values and arrays."""
+"""What never changes once it is written, other than the rows: named JSON values and arrays."""
 
 import io
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -18,15 +18,18 @@ class Facts:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    def fill(self, values: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
-        db = self._connection.db
-        db.table("facts").insert_all({"name": name, "json": json.dumps(value)} for name, value in values.items())
+    def add_values(self, values: Mapping[str, Any]) -> None:
+        records = ({"name": name, "json": json.dumps(value)} for name, value in values.items())
+        self._connection.db.table("facts").insert_all(records)
+
+    def add_arrays(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         for name, array in arrays.items():
             npy = io.BytesIO()
             np.save(npy, array, allow_pickle=False)
-            npy.seek(0)
-            while part := npy.read(_PART_BYTES):
-                db.table("arrays").insert({"name": name, "part": (npy.tell() - 1) // _PART_BYTES, "npy": part})
+            whole = npy.getbuffer()
+            parts = enumerate(whole[start : start + _PART_BYTES] for start in range(0, len(whole), _PART_BYTES))
+            sql = "INSERT INTO arrays (name, part, npy) VALUES (?, ?, ?)"
+            self._connection.db.conn.executemany(sql, ((name, *part) for part in parts))
 
     def values(self) -> dict[str, Any]:
         return {name: json.loads(text) for name, text in self._connection.read("SELECT name, json FROM facts")}
@@ -35,9 +38,10 @@ class Facts:
         [(text,)] = self._connection.read("SELECT json FROM facts WHERE name = ?", [name])
         return str(text)
 
-    def arrays(self) -> dict[str, NDArray[Any]]:
-        parts: dict[str, list[bytes]] = {}
-        for name, part in self._connection.read("SELECT name, part FROM arrays ORDER BY name, part"):
-            [(npy,)] = self._connection.read("SELECT npy FROM arrays WHERE name = ? AND part = ?", [name, part])
-            parts.setdefault(name, []).append(npy)
-        return {name: np.load(io.BytesIO(b"".join(npy)), allow_pickle=False) for name, npy in parts.items()}
+    def array(self, name: str) -> NDArray[Any] | None:
+        parts = self._connection.read("SELECT npy FROM arrays WHERE name = ? ORDER BY part", [name])
+        return joined(parts) if parts else None
+
+
+def joined(parts: Iterable[tuple[bytes]]) -> NDArray[Any]:
+    return np.load(io.BytesIO(b"".join(npy for (npy,) in parts)), allow_pickle=False)

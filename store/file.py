@@ -7,10 +7,13 @@ from pathlib import Path
 
 from store import schema
 from store.connection import Connection
-from store.errors import Unreadable
+from store.errors import Unreadable, Unwritable
 from store.events import Event, Events
 from store.facts import Facts
 from store.leases import Leases
+from store.models import Models
+from store.picks import Picks
+from store.results import Results
 from store.rows import Rows
 
 
@@ -21,6 +24,7 @@ class AuditFile:
         self._connection = connection = Connection(path)
         self.facts, self.rows = Facts(connection), Rows(connection)
         self.events, self.leases = Events(connection), Leases(connection)
+        self.picks, self.models, self.results = Picks(connection), Models(connection), Results(connection)
         self.writing, self.close = connection.writing, connection.close
         self._source = ""  # it has the time of making, so it tells one audit from another
 
@@ -72,5 +76,8 @@ class AuditFile:
         if version > len(schema.MIGRATIONS):
             raise Unreadable(f"{path} comes from a newer release of fairlabel (format {version}). Upgrade to open it.")
         if version < len(schema.MIGRATIONS):
-            with self.writing():
-                schema.migrate(self._connection.db)
+            try:
+                with self.writing():
+                    schema.migrate(self._connection.db)
+            except Unwritable as error:  # an archived audit is read-only, and must open all the same
+                self._connection.read_from_copy(schema.migrate, error)

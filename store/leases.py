@@ -1,4 +1,4 @@
-"""Who holds which row. A lease that has ended stays until its row is answered, as the record that it was served."""
+"""Who holds which row. A lease that has ended stays until its row is answered, so that a late worklist is known."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -21,7 +21,9 @@ class Leases:
         return list(map(Lease._make, self._connection.read("SELECT row, who, expires, worklist FROM leases")))
 
     def put(self, leases: Iterable[Lease]) -> None:
-        self._connection.db.conn.executemany("INSERT OR REPLACE INTO leases VALUES (?, ?, ?, ?)", leases)
+        self._connection.db.conn.executemany(
+            "INSERT OR REPLACE INTO leases (row, who, expires, worklist) VALUES (?, ?, ?, ?)", leases
+        )
 
     def end(self, leases: Iterable[Lease]) -> None:
         self.put(lease._replace(expires=0) for lease in leases)

@@ -7,7 +7,7 @@ from typing import Any
 from store.connection import Connection
 
 # Rows are read this many at a time, since a read keeps writers waiting.
-_BATCH = 2000
+_BATCH, _PART = 2000, 20_000
 
 
 class Rows:
@@ -26,6 +26,15 @@ class Rows:
         """The id and these cells of each row, in the order asked for."""
         selected = ", ".join(["rows.id", *(f"c{column}" for column in columns)])
         return self._batches(f"SELECT {selected} FROM json_each(?) JOIN rows ON row = value ORDER BY key", rows)
+
+    def scan(self, columns: Iterable[int]) -> Iterator[list[tuple[Any, ...]]]:
+        """Every row, a part at a time. Each part is its ids, and then each of these columns."""
+        selected, start = ", ".join(["id", *(f"c{column}" for column in columns)]), 0
+        while found := self._connection.read(
+            f"SELECT {selected} FROM rows WHERE row >= ? ORDER BY row LIMIT ?", [start, _PART]
+        ):
+            yield list(zip(*found, strict=True))
+            start += _PART
 
     def find(self, ids: Sequence[str]) -> dict[str, int]:
         """The row of each id that is in the pool."""

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from sqlite_utils import Database
 
+from store import version_2
+
 # "fair" in ASCII.
 APPLICATION_ID = 0x66616972
 
@@ -38,7 +40,7 @@ def _version_1(db: Database) -> None:
 
 
 # Step i takes a file from version i to version i + 1. A released step never changes.
-MIGRATIONS: list[Callable[[Database], None]] = [_version_1]
+MIGRATIONS: list[Callable[[Database], None]] = [_version_1, version_2.step]
 
 
 def version_of(db: Database) -> int:

@@ -27,7 +27,7 @@ def _write(path, truth, who, labels, receipts):
             if item is None:
                 return
             audit.label(item.id, truth[item.id], who)
-            file.write(f"{item.id}\n")
+            file.write(f"{item.id}\t{who}\n")
 
 
 def _read(path, done):
@@ -41,12 +41,15 @@ def _check(path, receipts):
     with closing(sqlite3.connect(path)) as db:
         integrity = db.execute("PRAGMA integrity_check").fetchone()[0]
     with Audit.open(path) as audit:
-        stored = Counter(audit.log()["id"])
-    acknowledged = Counter(receipts.read_text().split())
+        log = audit.log()
+    # A check is a second answer to a row. Only the same person's, without having been asked again, is a double.
+    stored = Counter(log["id"] + "\t" + log["who"])
+    unasked = Counter((log["id"] + "\t" + log["who"])[~log["what"].str.contains("asked again")])
+    acknowledged = Counter(receipts.read_text().splitlines())
     return {
         "acknowledged": acknowledged.total(),
-        "lost": len(acknowledged.keys() - stored.keys()),
-        "doubled": sum(count > 1 for count in (stored | acknowledged).values()),
+        "lost": (acknowledged - stored).total(),
+        "doubled": sum(count > 1 for count in unasked.values()),
         "integrity": integrity,
     }
 

@@ -6,13 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from labeler import Plan
-from labeler.pool.goal import goal_of
-from labeler.pool.read import read_pool
-from labeler.stats.survey import Survey
-from tests.benchmarks.public import FOLDER, MissingPool, path_of
-
-SHARED = FOLDER.parent
+from tests.benchmarks.public import MissingPool, path_of
 
 
 def synthetic_pool(rows=400, groups=2, seed=0):
@@ -38,12 +32,6 @@ def shared_pool(name):
         return path_of(name)
     except MissingPool as missing:
         pytest.skip(str(missing))
-
-
-def survey_of(pool, **options):
-    """A survey with no labels, and the pool's truth."""
-    read = read_pool(pool, Plan(**{"score": "score", "group": "group", "seed": 0} | options))
-    return Survey(read.design(), goal_of(read.plan, read.groups.names)), pool["truth"].to_numpy() == 1
 
 
 def partly_labeled(pool, labels, seed=0):

@@ -107,13 +107,15 @@ def test_cannot_tell_rows_are_not_served_again_and_widen_what_the_gap_could_be(m
     status = audit.status()
     [gap] = status.gaps
     assert sum(group.cannot_tell for group in status.groups) == status.cannot_tell == 10
-    assert gap.cannot_tell.low < gap.bc.low < gap.bc.high < gap.cannot_tell.high
+    assert gap.cannot_tell == gap.bc
+    assert gap.bc.low < gap.told.low < gap.told.high < gap.bc.high
 
 
 def test_an_amendment_lets_a_stopped_audit_go_on(audit, pool):
-    first = len(label_some(audit, pool))
+    first = len(set(label_some(audit, pool)))
     audit.amend("lead", width=0.1, budget=first + 5)
-    assert len(label_some(Audit.open(audit.path), pool)) == 5
+    label_some(Audit.open(audit.path), pool)
+    assert audit.status().labels == first + 5
     audit.amend("lead", budget=0, tolerance=0.01)
     assert (audit.plan.width, audit.plan.budget, audit.status().stop_reason) == (0.1, None, None)
     assert astuple(audit.status().team.amendments[0])[:5] == ("width", 0.2, 0.1, first, "lead")
@@ -122,12 +124,13 @@ def test_an_amendment_lets_a_stopped_audit_go_on(audit, pool):
             audit.amend("lead", **changes)
 
 
-def test_a_tiny_group_never_blocks_the_stop(make_audit):
+@pytest.mark.parametrize(("min_rows", "labels"), [(None, 0), (0, 4)])
+def test_a_tiny_group_never_blocks_the_stop(make_audit, min_rows, labels):
     pool = synthetic_pool(3000).assign(group=lambda pool: ["tiny"] * 4 + list(pool["group"][4:]))
-    audit = make_audit(pool, metric="accuracy", width=0.2)
+    audit = make_audit(pool, metric="accuracy", width=0.2, min_rows=min_rows)
     label_some(audit, pool)
     status = audit.status()
-    assert (status.stop_reason, status.groups[-1].labels) == ("width", 4)
+    assert (status.stop_reason, status.groups[-1].labels) == ("width", labels)
     assert status.labels < 400
 
 

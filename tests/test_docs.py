@@ -11,6 +11,7 @@ import pytest
 from demo_data import DEMOS
 from labeler import Audit, Plan
 from labeler.cli import cli
+from labeler.plan import flag
 from tests.annotators import label_some
 from tests.terminal import Terminal, run
 
@@ -57,7 +58,7 @@ def test_a_page_runs(page, tmp_path, monkeypatch):
 
 def test_every_command_and_plan_option_is_in_the_manual():
     assert {command[0] for text in PAGES.values() for command in commands(text)} == set(cli.commands)
-    assert all(f"| `--{option.name} " in PAGES[ROOT / "docs" / "planning.md"] for option in fields(Plan))
+    assert all(f"| `{flag(option.name)}" in PAGES[ROOT / "docs" / "planning.md"] for option in fields(Plan))
 
 
 def test_every_json_key_is_documented(audit):

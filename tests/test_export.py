@@ -48,13 +48,15 @@ def test_json_lines_parquet_and_the_dataframe_are_exact(odd, tmp_path):
         == list(frame["text"])
         == TEXTS
     )
-    assert list(frame.columns)[-8:] == [
+    assert list(frame.columns)[-10:] == [
         "pool_label",
         "=head",
         "label",
         "annotator",
         "labeled_at",
         "weight",
+        "chance",
+        "established",
         "audit_group",
         "audit_prediction",
     ]
@@ -102,11 +104,11 @@ def test_fairlearn_with_the_weights_gives_the_frequentist_gap(make_audit, pool):
     assert rows["weight"].sum() == pytest.approx(len(pool))
 
 
-def test_all_rows_have_a_calibrated_probability(audit, pool):
-    labels = len(label_some(audit, pool))
+def test_all_rows_come_with_the_labels_that_there_are(audit, pool):
+    labels = len(set(label_some(audit, pool)))
     rows = audit.export(rows="all")
     assert (len(rows), rows["label"].count()) == (len(pool), labels)
-    assert (rows["probability"] - pool["score"]).abs().mean() < 0.12
+    assert set(rows["established"].dropna()) == {"one answer", "asked twice"}
 
 
 @pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet", "xlsx"])

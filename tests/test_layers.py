@@ -10,7 +10,7 @@ import pytest
     ("module", "heavy"),
     [
         ("labeler.cli", {"numpy", "pandas", "textual", "rich"}),
-        ("labeler.tui.label_app", {"scipy.stats", "matplotlib", "plotext"}),
+        ("labeler.tui.label_app", {"scipy.stats", "matplotlib"}),
     ],
 )
 def test_start_up_loads_nothing_heavy(module, heavy):

@@ -80,7 +80,7 @@ def test_a_code_for_no_score_is_refused_until_it_is_left_out(score, code, thresh
     with pytest.raises(InputError, match=f"15 rows at {code},.*\n.*--leave-out 'score={code}'"):
         model(with_code(score, code), threshold=threshold)
     plan = Plan(score="score", group="group", threshold=threshold, leave_out=f"score={code}")
-    assert (read_pool(POOL.assign(score=with_code(score, code)), plan).predicted == YES[15:]).all()
+    assert (read_pool(POOL.assign(score=with_code(score, code)), plan).model.predicted == YES[15:]).all()
 
 
 @pytest.mark.parametrize("cell", ["[0.2, 0.3]", "[0.2, 0.3, 0.5]", ""])

@@ -19,14 +19,14 @@ def test_the_reference_is_the_largest_group_and_in_a_tie_the_first(pool):
 
 def test_missing_groups_are_counted_and_never_the_default_reference(pool):
     found = read(pool.assign(group=[None, "", "a", "b"] * 100))
-    assert (found.groups.names, found.plan.reference) == (("(missing)", "a", "b"), "a")
+    assert (found.groupings[0].names, found.plan.reference) == (("(missing)", "a", "b"), "a")
     assert "200" in found.source.notes[0]
 
 
 @pytest.mark.parametrize("reference", ["b & m", "B,M", "b / m"])
 def test_intersections(pool, reference):
     found = read(pool.assign(sex=["f", "m"] * 200), group=["group", "sex"], reference=reference)
-    assert (found.groups.names, found.plan.reference) == (("a & f", "a & m", "b & f", "b & m"), "b & m")
+    assert (found.groupings[0].names, found.plan.reference) == (("a & f", "a & m", "b & f", "b & m"), "b & m")
 
 
 @pytest.mark.parametrize(
@@ -68,31 +68,31 @@ def test_an_unknown_category_is_never_the_default_reference(pool, unknown):
 
 def test_a_code_is_one_group_with_or_without_its_point(pool):
     found = read(pool.assign(group=["1", "1", "1.0", "2", "2.00"] * 80), reference="2.0")
-    assert (found.groups.names, found.plan.reference) == (("1", "2"), "2")
+    assert (found.groupings[0].names, found.plan.reference) == (("1", "2"), "2")
 
 
 def test_a_quantity_needs_bands_and_a_value_at_a_cut_goes_above_it(pool):
     pool = pool.assign(age=[*range(20, 59), None] * 10)
     with pytest.raises(InputError, match="--bands"):
         read(pool, group="age")
-    groups = read(pool, group="age", bands="Age=25,50,90").groups
+    groups = read(pool, group="age", bands="Age=25,50,90").groupings[0]
     sizes = dict(zip(groups.names, np.bincount(groups.codes), strict=True))
     assert sizes == {"under 25": 50, "25 to under 50": 250, "50 to under 90": 90, "(missing)": 10}
-    assert len(read(pool, group="age", bands="age=each").groups.names) == 40
+    assert len(read(pool, group="age", bands="age=each").groupings[0].names) == 40
 
 
 def test_a_column_for_each_group_names_it(pool):
     pool = pool.assign(x=[1, 0, 0, 0] * 100, y=[False, True, True, False] * 100, z=[1, 1, 0, 0] * 100)
-    groups = read(pool, group=["x", "y"]).groups
+    groups = read(pool, group=["x", "y"]).groupings[0]
     assert [groups.names[code] for code in groups.codes[:4]] == ["x", "y", "y", "(none of these)"]
-    assert "x & a" in read(pool, group=["x", "group", "y"]).groups.names
-    assert read(pool, group=["x", "z"]).groups.names == ("0 & 0", "0 & 1", "1 & 1")
+    assert "x & a" in read(pool, group=["x", "group", "y"]).groupings[0].names
+    assert read(pool, group=["x", "z"]).groupings[0].names == ("0 & 0", "0 & 1", "1 & 1")
 
 
 def test_rows_left_out_are_counted_and_the_rest_keep_their_numbers(pool):
     pool = pool.assign(score=["", "", *pool["score"][2:]], split=["train", "test", "Train ", *["test"] * 397])
     found = read(pool, leave_out=["split=train", "score="])
-    assert (found.source.left_out, list(found.ids)[:2], len(found.score)) == (3, ["4", "5"], 397)
+    assert (found.source.left_out, list(found.ids)[:2], len(found.model.score)) == (3, ["4", "5"], 397)
     assert found.source.notes[0] == "Rows left out, where 'split' is 'train': 2."
 
 

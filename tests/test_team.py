@@ -3,7 +3,7 @@ import time
 import pytest
 
 from labeler import Audit, InputError, RowsLeased
-from labeler import audit as audit_module
+from labeler.labeling import leases
 from tests.annotators import label_some, truth_of
 from tests.pools import synthetic_pool
 
@@ -25,7 +25,7 @@ def test_nobody_is_told_finished_while_rows_are_only_leased(make_audit):
 
 
 def test_a_lease_expires_and_the_late_answer_is_still_kept(audit, monkeypatch):
-    monkeypatch.setattr(audit_module, "LEASE_SECONDS", 0.01)
+    monkeypatch.setattr(leases, "LEASE_SECONDS", 0.01)
     item = audit.next_item("ana")
     time.sleep(0.02)
     assert audit.next_item("bo") == item
@@ -36,7 +36,7 @@ def test_a_lease_expires_and_the_late_answer_is_still_kept(audit, monkeypatch):
 
 def test_an_answer_just_after_the_stop_is_kept(audit, pool):
     late = audit.next_item("bo")
-    labels = len(label_some(audit, pool))
+    labels = len(set(label_some(audit, pool)))
     Audit.open(audit.path).label(late.id, truth_of(pool)[late.id], "bo")
     assert (audit.status().labels, audit.status().known) == (labels + 1, 0)
 
@@ -67,12 +67,12 @@ def test_agreement_is_reported_overall_by_annotator_and_by_group(disputed):
     assert sum(each.pairs for each in team.agreement_by_group.values()) == 10
 
 
-def test_the_first_answer_counts_until_the_lead_decides(disputed):
+def test_a_tie_has_no_label_until_the_lead_decides(disputed):
     first, second = disputed.disagreements()[0]
-    counted = lambda: disputed.export().set_index("id").loc[first.item.id, ["label", "annotator"]].tolist()  # noqa: E731
-    assert counted() == [first.label, "ana"]
+    assert first.item.id not in set(disputed.export()["id"])
     disputed.decide(first.item.id, second.label, "lead")
-    assert (counted(), len(disputed.disagreements())) == ([second.label, "lead"], 3)
+    counted = disputed.export().set_index("id").loc[first.item.id, ["label", "annotator", "established"]].tolist()
+    assert (counted, len(disputed.disagreements())) == ([second.label, "lead", "lead"], 3)
 
 
 def test_about_the_overlap_share_is_served_twice(make_audit):

@@ -197,7 +197,7 @@ def test_a_worklist_shows_neither_telling_ids_nor_the_pools_order(make_audit, po
 def test_a_numbered_ticket_still_comes_back(audit):
     source = audit.status().source
     ticket = f"row7-{zlib.crc32(f'{source.created_at} {source.pool_sha256} 7'.encode()):08x}"
-    assert audit.import_labels(pd.DataFrame({"ticket": [ticket], "label": "yes"})).known == 0
+    assert audit.import_labels(pd.DataFrame({"ticket": [ticket], "label": "yes"})).new == 1
     assert audit.export()["id"].tolist() == ["r7"]
 
 

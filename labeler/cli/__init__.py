@@ -29,8 +29,19 @@ from labeler.errors import FairlabelError
 from labeler.printable import printable
 
 _SECTIONS: dict[str, list[click.Command]] = {
-    "Run an audit": [demo.demo, init.init, label.label, watch.watch, status.status, report.report, export.export],
-    "Without an audit file": [estimate.estimate, simulate.simulate],
+    "Run an audit": [
+        demo.demo,
+        init.init,
+        label.label,
+        watch.watch,
+        status.status,
+        report.report,
+        export.export,
+    ],
+    "Without an audit file": [
+        estimate.estimate,
+        simulate.simulate,
+    ],
     "Lead a team": [
         review.review,
         worklist.worklist,

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from labeler.cli.options import audit_argument, example, given, name_option, plan_options
-from labeler.plan import AMENDABLE, check_tolerance
+from labeler.plan import AMENDABLE
 
 
 @click.command(epilog=example("amend audit.db --width 0.1 --budget 600"))
@@ -12,7 +12,7 @@ from labeler.plan import AMENDABLE, check_tolerance
 @plan_options(AMENDABLE)
 @name_option
 def amend(audit: Path, name: str, **options: Any) -> None:
-    """Change the width, tolerance or budget.
+    """Change the width, tolerance, ratio, budget or experts.
 
     What is not named stays as it is, and 0 turns a rule off. The log and the report show the change.
     """
@@ -20,7 +20,6 @@ def amend(audit: Path, name: str, **options: Any) -> None:
     from labeler.cli.output import say
     from labeler.display.wording import rule_sentence, state_sentence
 
-    check_tolerance(options["tolerance"])
     with Audit.open(audit) as opened:
         opened.amend(name, **given(options))
         say(f"Stops: {rule_sentence(opened.plan)}", state_sentence(opened.status()))

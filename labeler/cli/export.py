@@ -15,7 +15,7 @@ overwrite_option = click.option("--overwrite", is_flag=True, help="Replace OUT e
     "--rows",
     type=click.Choice(["labeled", "all", "answers"]),
     default="labeled",
-    help="The labeled rows (the default), all rows with their calibrated probability, or every annotator's answers.",
+    help="The labeled rows (the default), all rows, or every annotator's answers.",
 )
 @overwrite_option
 def export(audit: Path, out: Path, rows: Literal["labeled", "all", "answers"], overwrite: bool) -> None:

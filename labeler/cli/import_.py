@@ -14,6 +14,7 @@ from labeler.cli.options import PATH, audit_argument, encoding_option, example
 @click.option("--label", metavar="COL", help="The column of answers. Default: `label`, or the one of yes and no.")
 @click.option("--positive", metavar="VALUE", help="The answer that means yes, where that is not plain.")
 @click.option("--random", is_flag=True, help="These rows were drawn at random, so they may speak for others.")
+@click.option("--skip-unknown", is_flag=True, help="Pass over ids that are not in the pool, and count them.")
 @encoding_option
 def import_(
     audit: Path,
@@ -22,6 +23,7 @@ def import_(
     label: str | None,
     positive: str | None,
     random: bool,
+    skip_unknown: bool,
     encoding: str | None,
 ) -> None:
     """Take in a filled worklist, or labels that you already have.
@@ -35,12 +37,16 @@ def import_(
     from labeler.printable import quoted
 
     with Audit.open(audit) as opened:
-        taken = opened.import_labels(file, name, label=label, positive=positive, random=random, encoding=encoding)
+        taken = opened.import_labels(
+            file, name, label=label, positive=positive, random=random, skip_unknown=skip_unknown, encoding=encoding
+        )
         say(f"Imported {counted(taken.new, 'answer')}; {taken.unchanged:,} already there.")
         if label is None and taken.column != "label":
             say(f"The answers were read from the column {quoted(taken.column)}.")
         if taken.disputed:
             say(f"{counted(taken.disputed, 'disagreement')} among these rows. To decide: {command('review', audit)}")
+        if taken.skipped:
+            say(f"Skipped {counted(taken.skipped, 'answer')} to ids that are not in the pool.")
         if taken.known:
             say(f"The audit did not pick {taken.known:,} of them, so those count only for their own rows.")
         if taken.put_off:

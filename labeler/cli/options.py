@@ -4,7 +4,7 @@ import getpass
 import shlex
 import sys
 from collections.abc import Callable, Collection
-from dataclasses import MISSING, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -48,17 +48,11 @@ def plan_options(only: Collection[str] | None = None) -> Callable[[Command], Com
             if only is None or declared.name in only:
                 option = declared.metadata["option"]
                 notes = [f"One of {', '.join(option.choices)}."] if option.choices else []
-                if declared.default is MISSING:
-                    notes.append("Required.")
-                elif declared.default:
+                if declared.default:
                     notes.append(f"Default: {declared.default}")
-                command = click.option(
-                    flag(declared.name),
-                    type=option.kind,
-                    metavar=option.metavar,
-                    multiple=option.repeatable,
-                    help=" ".join([option.help, *notes]),
-                )(command)
+                kind = {"type": option.kind, "metavar": option.metavar, "multiple": option.repeatable}
+                how: dict[str, Any] = {"is_flag": True, "default": None} if option.kind is bool else kind
+                command = click.option(flag(declared.name), help=" ".join([option.help, *notes]), **how)(command)
         return command
 
     return decorate
@@ -71,7 +65,8 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
 def plan_from(options: dict[str, Any], pool: Path, encoding: str | None) -> Plan:
     """Without --score or --group, the error lists the pool's columns and suggests a command."""
     options = given(options)
-    if missing := [name for name in ("score", "group") if name not in options]:
+    needed = {"score": {"score", "prediction", "graded"}, "group": {"group", "tags"}}
+    if missing := [name for name, any_of in needed.items() if any_of.isdisjoint(options)]:
         from labeler.pool.suggestion import suggest
         from labeler.tables.read import read_table
 

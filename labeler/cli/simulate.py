@@ -9,7 +9,7 @@ from labeler.cli.options import encoding_option, example, json_option, plan_from
 from labeler.plan import METHODS
 
 if TYPE_CHECKING:
-    from labeler.simulation import Simulation
+    from labeler.views.simulation import Simulation
 
 # Another process takes a second to start, which this many runs repay.
 _RUNS_PER_JOB = 10

@@ -9,7 +9,13 @@ from labeler.results.status import Status
 
 
 def to_dict(status: Status) -> dict[str, Any]:
-    return {"finding": finding(status), "verdict": status.verdict, "scope": status.plan.scope, **plain(status)}
+    return {
+        "finding": finding(status),
+        "verdict": status.verdict,
+        "scope": status.plan.scope,
+        **plain(status),
+        "other_gaps": plain(status.other_gaps),
+    }
 
 
 def plain(value: Any) -> Any:

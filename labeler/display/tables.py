@@ -131,7 +131,9 @@ def plan(status: Status) -> TextTable:
     plan = status.plan
     groups = ", ".join(f"{one_line(group.name)} ({group.rows:,})" for group in status.groups)
     predicted = (
-        f"{quoted(plan.prediction)} says so" if plan.prediction else f"{quoted(plan.score)} > {plan.threshold:g}"
+        f"{quoted(plan.prediction)} says so"
+        if plan.prediction
+        else f"{quoted(plan.score or '')} > {plan.threshold or 0:g}"
     )
     picks = "The row that narrows the gap most" if plan.strategy == "active" else "At random"
     rows = [

@@ -1,7 +1,7 @@
 """A `Status` in sentences. Every name in them is harmless, and on one line."""
 
 from labeler.display.units import counted, duration, percent, points, signed, target_points
-from labeler.labeling.items import Why
+from labeler.labeling.items import Label, Why
 from labeler.plan import Plan
 from labeler.printable import one_line, quoted
 from labeler.results.status import Forecast, Gap, Status
@@ -19,7 +19,9 @@ STOPS = {
 }
 
 
-def answer_word(label: int | None) -> str:
+def answer_word(label: Label) -> str:
+    if isinstance(label, str):
+        return one_line(label)
     return "cannot tell" if label is None else "yes" if label else "no"
 
 
@@ -116,7 +118,7 @@ def _tally(status: Status) -> str:
 
 
 def to_go(forecast: Forecast) -> str:
-    time = "" if forecast.seconds is None else f", {duration(forecast.seconds)} at this pace"
+    time = "" if (forecast.seconds or 0) < 60 else f", {duration(forecast.seconds or 0)} at this pace"
     return f"about {forecast.labels:,} more ({forecast.low:,} to {forecast.high:,}){time}"
 
 
@@ -166,8 +168,10 @@ def why_sentence(why: Why) -> str:
     block = f"rows predicted {answer_word(why.predicted)} in {quoted(why.group)}"
     return {
         "random": "It is next in a random order.",
-        "check": f"A check that the score hides nothing among {block}.",
+        "probe": f"A check that the score hides nothing among {block}.",
         "put off": "It was put off, and the audit cannot stop without it.",
+        "check": "A check of an earlier answer.",
+        "tie": "Its answers are tied.",
         "second opinion": "It is in the overlap, and wants a second opinion.",
     }.get(why.reason, f"{why.share:.0%} of the doubt about Δ comes from {block}.")
 

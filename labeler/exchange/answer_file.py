@@ -8,8 +8,9 @@ import numpy as np
 from labeler.errors import InputError
 from labeler.exchange.tickets import TICKET, redeem
 from labeler.labeling.state import State
+from labeler.pool.classes import class_numbers
 from labeler.printable import listing
-from labeler.stats.arrays import Bools
+from labeler.stats.arrays import Bools, Floats
 from labeler.tables import values
 from labeler.tables.formulas import undefused
 from labeler.tables.table import Table, spelling_key
@@ -30,6 +31,7 @@ class AnswerFile:
     labels: list[int | None]  # None is cannot tell, where an answer is given
     names: list[str]
     notes: list[str]
+    skipped: int  # answers to ids that are not in the pool
 
     @cached_property
     def answered(self) -> dict[int, int | None]:
@@ -37,10 +39,10 @@ class AnswerFile:
         return {self.rows[at]: self.labels[at] for at in np.flatnonzero(self.given).tolist()}
 
 
-def read_answers(state: State, table: Table, label: str | None, positive: str | None) -> AnswerFile:
+def read_answers(state: State, table: Table, label: str | None, positive: str | None, skip_unknown: bool) -> AnswerFile:
     column = _answer_column(state, table, positive) if label is None else table.column(label, "--label")
     try:
-        labels = values.labels(table, column, blanks=True, positive=positive, skip=_CANNOT_TELL)
+        labels = _labels(state, table, column, positive)
     except InputError as error:
         raise InputError(f"{error} Nothing was imported; x means cannot tell.") from None
     given = ~np.isnan(labels) | values.is_one_of(table.text(column), _CANNOT_TELL)
@@ -48,17 +50,29 @@ def read_answers(state: State, table: Table, label: str | None, positive: str | 
         table.text(name).str.strip().str.lower().str.fullmatch(TICKET).any() for name in table.find("ticket")
     )
     key, rows = _by_ticket(state, table) if has_tickets else _by_id(state, table)
-    remedy = "Nothing was imported. Check that the file belongs to this audit, and that the column is unchanged."
-    table.refuse(key, given & (np.array(rows) < 0), "names no row of this audit", remedy)
+    unknown = given & (np.array(rows) < 0)
+    if not skip_unknown or unknown.sum() == given.sum():
+        remedy = (
+            "Nothing was imported. Check that the file belongs to this audit; --skip-unknown passes over such rows."
+        )
+        table.refuse(key, unknown, "names no row of this audit", remedy)
     answers = [None if np.isnan(value) else int(value) for value in labels.tolist()]
     names = list(map(undefused, _optional(table, "annotator")))
-    return AnswerFile(table, column, has_tickets, rows, given, answers, names, _optional(table, "note"))
+    return AnswerFile(
+        table, column, has_tickets, rows, given & ~unknown, answers, names, _optional(table, "note"), int(unknown.sum())
+    )
+
+
+def _labels(state: State, table: Table, column: str, positive: str | None) -> Floats:
+    if state.desk.classes:
+        return class_numbers(table, column, state.desk.classes, blanks=True, skip=_CANNOT_TELL)
+    return values.labels(table, column, blanks=True, positive=positive, skip=_CANNOT_TELL)
 
 
 def worklist_rows(state: State) -> set[int | None]:
     """The rows that are out on a worklist, or may have come back on one."""
     imported = {event.row for event in state.ledger.events if event.via == "import" and event.drawn}
-    return imported | {lease.row for lease in state.file.leases.all() if lease.worklist}
+    return imported | {lease.row for lease in state.leases.on_worklists()}
 
 
 def _answer_column(state: State, table: Table, positive: str | None) -> str:
@@ -71,7 +85,7 @@ def _answer_column(state: State, table: Table, positive: str | None) -> str:
     others = [name for name in table.cells.columns if spelling_key(name) not in taken]
     if len(others) == 1 and len(table.cells.columns) == 2 and spelling_key(others[0]) not in _pool_keys(state):
         return others[0]
-    usable = [name for name in others if _has_yes_and_no(table, name, positive)]
+    usable = [name for name in others if _has_answers(state, table, name, positive)]
     if len(usable) == 1 and (len(table.cells.columns) == 2 or spelling_key(usable[0]) not in _pool_keys(state)):
         return usable[0]
     raise InputError(
@@ -84,12 +98,12 @@ def _pool_keys(state: State) -> set[str]:
     return set(map(spelling_key, state.columns))
 
 
-def _has_yes_and_no(table: Table, column: str, positive: str | None) -> bool:
+def _has_answers(state: State, table: Table, column: str, positive: str | None) -> bool:
     try:
-        labels = values.labels(table, column, blanks=True, positive=positive, skip=_CANNOT_TELL)
+        labels = _labels(state, table, column, positive)
     except InputError:
         return False
-    return 0 in labels and 1 in labels
+    return len(np.unique(labels[~np.isnan(labels)])) > 1
 
 
 def _optional(table: Table, name: str) -> list[str]:

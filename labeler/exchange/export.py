@@ -3,30 +3,35 @@
 from collections.abc import Collection, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from labeler.errors import InputError
+from labeler.labeling.desk import Desk
 from labeler.labeling.state import State
+from labeler.labeling.votes import RowState
+from labeler.stats.arrays import Ints
 from labeler.tables.files import file_sha256, whole_file
 from labeler.tables.table import as_typed, spelling_key
 from labeler.tables.write import SUFFIXES, write_table
-from store import Event, Kind
+from store import Event
 
 _CELLS_PER_CHUNK = 500_000
 
 
-def export(state: State, audit: Path, out: str | Path | None, rows: str, overwrite: bool) -> pd.DataFrame:
+def export(state: State, out: str | Path | None, rows: str, model: str | None, overwrite: bool) -> pd.DataFrame:
     tables = {"labeled": _labeled, "all": _all, "answers": _answers}
     if rows not in tables:
         raise InputError(f"--rows cannot be {rows!r}. Choose from: {', '.join(tables)}.")
-    target = None if out is None else check_target(state, audit, out, SUFFIXES)
+    target = None if out is None else check_target(state, out, SUFFIXES)
     with state.reading():
-        ours, plan = _with_blocks(state, tables[rows](state)), state.ledger.plan
+        model, plan = state.desk.named(model), state.ledger.plan
+        ours = _with_models(state, tables[rows](state, model), model)
         frame = beside(_pool_rows(state, ours.index.tolist()), ours.reset_index(drop=True))
     if target is not None:
-        with whole_file(target, overwrite=overwrite, sources=[audit]) as draft:
+        with whole_file(target, overwrite=overwrite, sources=[state.path]) as draft:
             named = dict(zip(state.columns, frame.columns, strict=False))
             ids = [named[name] for name in (plan.id,) if name] + ["annotator", "audit_group"]
             numbers = [named[name] for name in (plan.score, *plan.helper) if name]
@@ -34,10 +39,10 @@ def export(state: State, audit: Path, out: str | Path | None, rows: str, overwri
     return frame
 
 
-def check_target(state: State, audit: Path, out: str | Path, suffixes: Collection[str]) -> Path:
+def check_target(state: State, out: str | Path, suffixes: Collection[str]) -> Path:
     """The path to write to, which is neither the audit nor the pool, under any name."""
     target = Path(out).expanduser()
-    if target.is_file() and ((audit.exists() and target.samefile(audit)) or _is_pool(state, target)):
+    if target.is_file() and ((state.path.exists() and target.samefile(state.path)) or _is_pool(state, target)):
         raise InputError(f"{target} is the audit or its pool, and is left as it is. Choose another name.")
     if target.suffix.lower() not in suffixes:
         raise InputError(f"Cannot tell the format of {target}. Its name must end in {', '.join(suffixes)}.")
@@ -73,18 +78,41 @@ def _pool_rows(state: State, rows: Sequence[int]) -> pd.DataFrame:
     return pd.DataFrame({name: as_typed(text[at], kind) for at, (name, kind) in enumerate(state.columns.items(), 1)})
 
 
-def _with_blocks(state: State, table: pd.DataFrame) -> pd.DataFrame:
-    """Each row's group and prediction as the audit has them, after spellings were merged and the score was cut."""
-    design = state.survey.design
-    group, prediction, _ = np.unravel_index(design.cell[0, table.index.to_numpy(np.intp)], design.size.shape[1:])
-    return table.assign(audit_group=pd.array(list(state.groups), "str").take(group), audit_prediction=prediction)
+def _with_models(state: State, table: pd.DataFrame, model: str) -> pd.DataFrame:
+    """Each row's group and predictions as the audit has them, after spellings were merged and scores were cut."""
+    desk, rows = state.desk, table.index.to_numpy(np.intp)
+    columns = {"audit_group": _groups(desk, rows), "audit_prediction": _predictions(state, model, rows)}
+    for name in desk.models if len(desk.models) > 1 else ():
+        if desk.models[name].source is not None and (score := state.stored.score(name)) is not None:
+            columns[f"{name}_score"] = score[rows]
+        columns[f"{name}_prediction"] = _predictions(state, name, rows)
+    return table.assign(**columns)
 
 
-def _table(events: Sequence[Event]) -> pd.DataFrame:
+def _groups(desk: Desk, rows: Ints) -> Any:
+    cells = desk.cut_of(desk.latest).cells
+    if not desk.ledger.plan.tags:
+        return pd.array(list(desk.groupings[0]), "str").take(cells[0].group_of(rows))
+    sets, index = np.unique([each.group_of(rows) for each in cells], axis=1, return_inverse=True)
+    return pd.array([";".join(desk.groupings[tag][1] for tag in np.flatnonzero(each)) for each in sets.T], "str").take(
+        index
+    )
+
+
+def _predictions(state: State, model: str, rows: Ints) -> Any:
+    if (predicted := state.stored.predicted_class(model)) is not None:
+        return pd.array(list(state.desk.classes), "str").take(predicted[rows])
+    return state.desk.cut_of(model).cells[0].side_of(rows).astype(np.int64)
+
+
+def _table(state: State, events: Sequence[Event]) -> pd.DataFrame:
     """Indexed by row."""
+    labels = [event.label for event in events]
     return pd.DataFrame(
         {
-            "label": pd.array([event.label for event in events], "Int64"),
+            "label": pd.array([None if at is None else state.desk.classes[at] for at in labels], "str")
+            if state.desk.classes
+            else pd.array(labels, "Int64"),
             "annotator": pd.array([event.who for event in events], "str"),
             "labeled_at": pd.array([event.at for event in events], "str"),
         },
@@ -92,26 +120,38 @@ def _table(events: Sequence[Event]) -> pd.DataFrame:
     )
 
 
-def _labeled(state: State) -> pd.DataFrame:
-    counted = (state.ledger.state(row).counted for row in sorted(state.ledger.answered))
-    table = _table([event for event in counted if event and event.label is not None]).astype({"label": int})
-    return table.assign(weight=state.survey.weights(table.index.to_numpy()))
+def _labeled(state: State, model: str) -> pd.DataFrame:
+    estimate = state.desk.survey.estimate_of(state.desk.own_questions(model)[0])
+    answers = estimate.answers
+    outcomes = [
+        outcome for row in answers.rows[answers.labeled].tolist() if (outcome := state.ledger.state(row).outcome)
+    ]
+    table = _table(state, [outcome.counted for outcome in outcomes if outcome.counted])
+    return table.astype({} if state.desk.classes else {"label": int}).assign(
+        weight=estimate.as_given(answers.label).sample.weights,
+        chance=estimate.chance[answers.labeled],
+        established=pd.array([outcome.established for outcome in outcomes], "str"),
+    )
 
 
-def _all(state: State) -> pd.DataFrame:
-    table = _labeled(state).astype({"label": "Int64"}).reindex(range(state.survey.design.rows))
-    return table.assign(probability=state.survey.probabilities())
+def _all(state: State, model: str) -> pd.DataFrame:
+    table = (
+        _labeled(state, model).astype({} if state.desk.classes else {"label": "Int64"}).reindex(range(state.desk.rows))
+    )
+    for row in state.ledger.answered.keys() - set(table.index[table["label"].notna()]):
+        if (outcome := state.ledger.state(row).outcome) is not None:
+            table.loc[row, "established"] = outcome.established
+    return table
 
 
-def _answers(state: State) -> pd.DataFrame:
+def _answers(state: State, model: str) -> pd.DataFrame:
+    """Each person's answers that stand, a withdrawn person's too."""
     ledger = state.ledger
-    latest = {
-        (event.row, event.who, event.kind): event for row in sorted(ledger.by_row) for event in ledger.by_row[row]
-    }
-    events = [event for event in latest.values() if event.kind != Kind.LATER]
-    return _table(events).assign(
+    states = (RowState.of(ledger.by_row[row], ()) for row in sorted(ledger.by_row))
+    events = [event for each in states for event in (*each.votes, each.decision) if event]
+    return _table(state, events).assign(
         kind=pd.array([event.kind for event in events], "str"),
         via=pd.array([event.via for event in events], "str"),
         note=pd.array([event.note for event in events], "str"),
-        counts=[event.row is not None and ledger.state(event.row).counted is event for event in events],
+        counts=[ledger.state(event.about).counted is event for event in events],
     )

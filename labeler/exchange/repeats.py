@@ -33,7 +33,7 @@ def refuse_copies(state: State, file: AnswerFile, answers: list[Event]) -> None:
     for event in answers:
         assert event.row is not None
         by_name[event.who][event.row] = event.label
-    leased = {(lease.who, lease.row) for lease in state.file.leases.all() if lease.worklist}
+    leased = {(lease.who, lease.row) for lease in state.leases.on_worklists()}
     for who, own in by_name.items():
         # A row that went out to them for a second opinion is their own work, however well it agrees.
         unasked = [row for row in own if (who, row) not in leased and who not in state.ledger.state(row).opinions]

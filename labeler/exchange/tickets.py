@@ -20,7 +20,7 @@ def redeem(state: State, text: str) -> int:
     text, source = text.strip().lower(), state.source
     if re.fullmatch(NEUTRAL_NAME, text):
         row = row_named(source, text)
-        return row if row < state.survey.design.rows else -1
+        return row if row < state.desk.rows else -1
     if number := re.match(_NUMBERED, text):
         checksum = zlib.crc32(f"{source.created_at} {source.pool_sha256} {number[1]}".encode())
         return int(number[1]) if text == f"{number[0]}{checksum:08x}" else -1

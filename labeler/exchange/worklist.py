@@ -1,7 +1,6 @@
 """A blind spreadsheet of the next rows, for someone without a terminal."""
 
 import random
-import time
 from itertools import takewhile
 from pathlib import Path
 
@@ -10,14 +9,12 @@ import pandas as pd
 from labeler.errors import InputError, RowsLeased
 from labeler.exchange.export import beside, check_target
 from labeler.exchange.tickets import ticket
-from labeler.labeling.serving import Serving
 from labeler.labeling.state import State
 from labeler.tables import xlsx
 from labeler.tables.files import whole_file
 from labeler.tables.write import write_csv
 from store import Lease
 
-LEASE_SECONDS = 7 * 24 * 3600.0
 _HOW = (
     "Answer in the column `label` of the first sheet: yes, no, or x if you cannot tell. "
     "A row that you leave blank comes back later. You may add a `note`; leave `ticket` as it is."
@@ -25,14 +22,14 @@ _HOW = (
 _PARAGRAPH = 2500  # characters: about as many as a spreadsheet's tallest row shows
 
 
-def write_worklist(state: State, audit: Path, out: str | Path, annotator: str, count: int) -> int:
-    target = check_target(state, audit, out, (".csv", ".xlsx"))
+def write_worklist(state: State, out: str | Path, annotator: str, count: int) -> int:
+    target = check_target(state, out, (".csv", ".xlsx"))
     if count < 1:
         raise InputError("A worklist needs at least one row.")
     leases: list[Lease] = []
     try:
         # An existing sheet may hold answers that are not yet imported.
-        with whole_file(target, replace=False, sources=[audit]) as draft:
+        with whole_file(target, replace=False, sources=[state.path]) as draft:
             sheet = _lease(state, annotator, count, leases)
             if target.suffix.lower() == ".csv":
                 write_csv(sheet, draft, "utf-8-sig")  # the mark tells Excel that it is UTF-8
@@ -41,7 +38,7 @@ def write_worklist(state: State, audit: Path, out: str | Path, annotator: str, c
     except BaseException:
         if leases:
             with state.writing():
-                state.file.leases.end(leases)
+                state.leases.end(leases)
         raise
     return len(leases)
 
@@ -49,17 +46,16 @@ def write_worklist(state: State, audit: Path, out: str | Path, annotator: str, c
 def _lease(state: State, annotator: str, count: int, leases: list[Lease]) -> pd.DataFrame:
     """Add to `leases`, and return the sheet."""
     with state.writing():
-        who = state.name(annotator)
+        who = state.person(annotator)
         if state.stop_reason():
             raise InputError("The audit has stopped, so it needs no more labels. To go on, amend its plan.")
-        picks = Serving.of(state.ledger, state.survey, state.leases(), who).next(count)
+        picks = state.serving(who).next(count)
         if not picks:
             raise RowsLeased("The rows that the audit still needs are leased to others. Import their worklists first.")
         # The order of the picks would hint at the rows' groups and scores, and that of a sorted pool at anything.
-        rows, expires = sorted(pick.row for pick in picks), time.time() + LEASE_SECONDS
+        rows = sorted(pick.row for pick in picks)
         random.Random(f"{state.ledger.plan.seed} {rows}").shuffle(rows)
-        leases += [Lease(row, who, expires, worklist=True) for row in rows]
-        state.file.leases.put(leases)
+        leases += state.leases.hand_out(picks, who, worklist=True)
         items = state.items(rows)
     shown = pd.DataFrame([item.fields for item in items], index=range(len(items)), dtype="str")
     ours = {

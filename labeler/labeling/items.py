@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from labeler.printable import one_line
 
+# True or False, or a class's name. None is cannot tell.
+Label = bool | str | None
+
 
 @dataclass(frozen=True)
 class Item:
@@ -15,6 +18,7 @@ class Item:
     question: str
     name: str  # what a screen or a sheet calls the row
     put_off: bool = False  # someone put it off, and the audit cannot stop without it
+    classes: tuple[str, ...] = ()  # to pick from; none for yes and no
 
     @property
     def gist(self) -> str:
@@ -28,7 +32,7 @@ class Opinion:
 
     item: Item
     annotator: str
-    label: bool | None  # None is cannot tell
+    label: Label
     note: str
 
 
@@ -36,7 +40,7 @@ class Opinion:
 class Why:
     """Why a row was served. A blind annotator must not see this."""
 
-    reason: str  # narrow, check, random, put off, second opinion or resumed
+    reason: str  # narrow, probe, random, check, tie, second opinion or put off
     group: str
     predicted: bool
     share: float  # of the uncertainty in Δ that comes from that group and prediction
@@ -49,4 +53,5 @@ class Imported:
     unchanged: int
     put_off: int  # rows of the worklist that came back without an answer
     disputed: int  # rows of the file that now have both a yes and a no, and no decision
+    skipped: int  # answers to ids that are not in the pool
     column: str  # that the answers were read from

@@ -1,35 +1,31 @@
-"""An open audit file with the ledger and the survey that follow from it, kept in step with other processes."""
+"""An open audit file with the desk that follows from it, kept in step with other processes."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, replace
-from functools import cached_property, partial
+from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, Any
 
 from labeler.errors import AuditFileError, InputError, NotSaved
-from labeler.labeling.items import Item, Opinion
-from labeler.labeling.ledger import Ledger
+from labeler.labeling import leases
+from labeler.labeling.desk import Desk
+from labeler.labeling.items import Item, Label, Opinion
 from labeler.labeling.names import ids_may_tell, neutral_name
-from labeler.labeling.serving import in_overlap
+from labeler.labeling.serving import Serving
+from labeler.labeling.stored import StoredModels
 from labeler.plan import Plan
-from labeler.pool.goal import goal_of
 from labeler.pool.source import Source
 from labeler.printable import quoted
-from labeler.stats.design import Design
-from labeler.stats.survey import Survey
-from store import AuditFile, Event, Lease, Unreadable, Unwritable, timestamp
+from store import AuditFile, Event, Unreadable, Unwritable
 
-if TYPE_CHECKING:
-    from labeler.pool.read import Pool
-
-_CELLS_PER_BATCH = 200_000
+# A format 1 audit with no row out has stopped, if today's method finds it within this factor of its target.
+_AS_GOOD_AS_STOPPED = 1.15
 
 
 @contextmanager
-def _own_errors() -> Iterator[None]:
+def own_errors() -> Iterator[None]:
     try:
         yield
     except Unreadable as error:
@@ -38,53 +34,29 @@ def _own_errors() -> Iterator[None]:
         raise NotSaved(str(error)) from error
 
 
-def fill(empty: Path, pool: "Pool", guidelines: str, on_progress: Callable[[float], None]) -> None:
-    """Write a new audit. `State` reads back what this writes."""
-    from labeler.tables.table import as_list
-
-    cells = pool.table.cells
-    facts = {
-        "plan": pool.plan.to_dict(),
-        "source": asdict(replace(pool.source, created_at=timestamp())),
-        "guidelines": guidelines,
-        "groups": pool.groups.names,
-        "columns": dict(zip(cells.columns, pool.table.kinds, strict=True)),
-        "ids_may_tell": ids_may_tell(pool.ids),
-    }
-
-    def rows() -> Iterator[tuple[Any, ...]]:
-        step = _CELLS_PER_BATCH // len(cells.columns)
-        for start in range(0, len(cells), step):
-            on_progress(start / len(cells))
-            columns = (pool.ids, *(cells[name] for name in cells.columns))
-            parts = [as_list(column.iloc[start : start + step]) for column in columns]
-            yield from zip(range(start, len(cells)), *parts, strict=False)
-
-    with _own_errors(), AuditFile.filling(empty) as file:
-        file.facts.fill(facts, pool.design().to_arrays())
-        file.rows.fill(len(cells.columns), rows())
-
-
 class State:
-    """Use it inside `reading()` or `writing()`. Only committed events reach the ledger."""
+    """Use it inside `reading()` or `writing()`. Only committed events reach the desk."""
 
     def __init__(self, path: Path) -> None:
-        with _own_errors():
-            self.file = AuditFile.open(path)
-            facts, design = self.file.facts.values(), Design.from_arrays(self.file.facts.arrays())
-        plan = Plan(**facts["plan"])
+        with own_errors():
+            self.path, self.file = path, AuditFile.open(path)
+            facts, array = self.file.facts.values(), self.file.facts.array
+            plan, classes = Plan(**facts["plan"]), tuple(facts.get("classes", ()))
+            self.stored = StoredModels(self.file, plan, len(facts["groupings"]), classes)
+            order = array("order")
+            assert order is not None
+            self.desk = Desk(plan, facts["groupings"], classes, order, self.stored.audited, array("carried"))
+        self.ledger, self.leases = self.desk.ledger, leases.Leases(self.file)
         self.source = Source(**facts["source"] | {"notes": tuple(facts["source"]["notes"])})
-        self.groups: tuple[str, ...] = tuple(facts["groups"])
         self.columns: dict[str, str] = facts["columns"]  # their kinds, by name
         self.guidelines: str = facts["guidelines"]
         self._ids_may_tell: bool | None = facts.get("ids_may_tell")
-        self.ledger = Ledger(plan, partial(in_overlap, plan))
-        self.survey = Survey(design, goal_of(plan, self.groups))
+        self._perhaps_stopped_at = facts.get("perhaps_stopped_at")
         self.lock = RLock()
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        with self.lock, _own_errors():
+        with self.lock, own_errors():
             self._catch_up()
             yield
 
@@ -98,27 +70,29 @@ class State:
             self._catch_up()  # so that a backup without these events is noticed, if it is copied over the file
 
     def _catch_up(self) -> None:
-        ledger, plan = self.ledger, self.ledger.plan
-        if rows := ledger.apply(self.file.events_since(ledger.events[-1] if ledger.events else None)):
-            self.survey.record_all(rows, [ledger.state(row).answer for row in rows])
-        if ledger.plan is not plan:
-            self.survey.goal = goal_of(ledger.plan, self.groups)
+        self.desk.apply(self.file.events_since(self.ledger.events[-1] if self.ledger.events else None))
 
-    def stop_reason(self) -> str | None:
-        return self.survey.stop_reason(waiting=bool(self.ledger.put_off))
+    def stop_reason(self, model: str | None = None) -> str | None:
+        """A stop that is on record stands until somebody does something, whatever a later release would make of it."""
+        desk, model = self.desk, model or self.desk.latest
+        signed_at, reason = self.file.results.last_stop(model) or (None, None)
+        if reason is not None and (signed_at == self.ledger.last_number or model != desk.latest):
+            return reason
+        return desk.stop_reason(model) or self._stop_in_format_1()
 
-    def leases(self) -> list[Lease]:
-        """Those in force."""
-        now = time.time()
-        return [lease for lease in self.file.leases.all() if lease.expires > now]
+    def _stop_in_format_1(self) -> str | None:
+        if self._perhaps_stopped_at != self.ledger.last_number or self.ledger.put_off:
+            return None
+        [standing] = self.desk.standings().values()
+        if (standing.done | (standing.reach <= _AS_GOOD_AS_STOPPED * standing.slack)).all():
+            return "verdict" if standing.goal.width is None else "width"
+        return None
 
-    def served(self) -> Callable[[int], bool]:
-        """Tells whether the audit has handed out a row, or knows in another way that it was drawn at random."""
-        leased = {lease.row for lease in self.file.leases.all()}
-        return lambda row: row in leased or self.ledger.state(row).drawn
-
-    def group_of(self, row: int) -> str:
-        return self.groups[self.survey.design.block_of(row) // 2]
+    def serving(self, who: str) -> Serving:
+        in_force, since = self.leases.in_force(), time.time() - leases.LEASE_SECONDS
+        last_seen = {event.who: event.at for event in self.ledger.latest}
+        at_work = {name for name, at in last_seen.items() if datetime.fromisoformat(at).timestamp() > since}
+        return Serving(self.desk, who, {lease.row for lease in in_force}, at_work | {lease.who for lease in in_force})
 
     def row_of(self, id: str) -> int:
         if not (found := self.file.rows.find([str(id)])):
@@ -134,7 +108,8 @@ class State:
                 {name: cell or "" for name, cell in zip(plan.show, cells, strict=True)},
                 plan.question,
                 neutral_name(self.source, row) if self.hides_ids else id,
-                row in self.ledger.put_off,
+                row in self.ledger.put_off and row not in self.ledger.answered,
+                self.desk.classes,
             )
             for row, (id, *cells) in zip(rows, found, strict=True)
         ]
@@ -149,19 +124,31 @@ class State:
             return self._ids_may_tell
         import pandas as pd
 
-        ids = [id for (id,) in self.file.rows.read(range(self.survey.design.rows))]
-        return ids_may_tell(pd.Series(ids, dtype="str"))
+        return ids_may_tell(pd.Series([id for ids, *_ in self.file.rows.scan(()) for id in ids], dtype="str"))
 
     def opinions(self, events: Sequence[Event]) -> list[Opinion]:
-        items = self.items([event.row or 0 for event in events])
+        items = self.items([event.about for event in events])
         return [
-            Opinion(item, event.who, None if event.label is None else bool(event.label), event.note)
+            Opinion(item, event.who, self.label_of(event.label), event.note)
             for item, event in zip(items, events, strict=True)
         ]
+
+    def label_of(self, number: int | None) -> Label:
+        """As programs and people see it."""
+        if number is None:
+            return None
+        return self.desk.classes[number] if self.desk.classes else bool(number)
 
     def name(self, annotator: str) -> str:
         """As it was first given: `Ana` and `ana` are one person."""
         if not isinstance(annotator, str) or not annotator.strip():
             raise InputError("An annotator needs a name that is not blank.")
-        name, known = annotator.strip(), (*self.ledger.by_annotator, *(lease.who for lease in self.file.leases.all()))
+        name = annotator.strip()
+        known = (*self.ledger.by_annotator, *self.ledger.judges, *(lease.who for lease in self.leases.all()))
         return next((other for other in known if other.casefold() == name.casefold()), name)
+
+    def person(self, annotator: str) -> str:
+        """The same, for somebody who is about to answer."""
+        if (who := self.name(annotator)) in self.ledger.judges:
+            raise InputError(f"{quoted(who)} is the name of a judge, whose answers are never the truth. Use your own.")
+        return who

@@ -25,7 +25,7 @@ _UNKNOWN = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    names: tuple[str, ...]  # sorted
+    names: tuple[str, ...]  # sorted; for a tag, the rows that lack it come first
     codes: Ints  # [row]
     notes: tuple[str, ...]
 
@@ -48,11 +48,15 @@ class Groups:
         order = np.argsort(names, kind="stable")
         return cls(tuple(names[index] for index in order), np.argsort(order)[codes], tuple(notes))
 
+    @property
+    def sizes(self) -> Ints:
+        return np.bincount(self.codes)
+
     def reference(self, asked: str | None) -> str:
         """The group asked for, however it is spelled, or else the largest one that is known."""
         if asked is None:
-            sizes = np.bincount(self.codes)
-            return self.names[max(range(len(sizes)), key=lambda code: (_is_known(self.names[code]), sizes[code]))]
+            sizes = self.sizes
+            return self.names[max(range(len(sizes)), key=lambda code: (is_known(self.names[code]), sizes[code]))]
         for key in (spelling_key, values.value_key, _parts):
             if len(matches := [name for name in self.names if key(name) == key(asked)]) == 1:
                 return matches[0]
@@ -63,6 +67,6 @@ def _parts(name: str) -> list[str]:
     return [values.value_key(part) for part in re.split("[&,/|+×]", name)]
 
 
-def _is_known(name: str) -> bool:
+def is_known(name: str) -> bool:
     keys = [values.value_key(part.replace("_", " ")) for part in name.split(" & ")]
     return not any(key in (MISSING, NONE_OF_THESE, *values.MISSING) or _UNKNOWN.search(key) for key in keys)

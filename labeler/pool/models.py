@@ -1,13 +1,17 @@
 """One model's score and decision for each row of a table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from labeler.errors import InputError
+from labeler.plan import Plan
+from labeler.pool.classes import class_number, class_numbers
+from labeler.pool.cutting import Cut, Split, cut_classes, cut_model
 from labeler.pool.groups import Groups
-from labeler.printable import one_line, quoted
-from labeler.stats.arrays import Bools, Floats
+from labeler.printable import listing, one_line, quoted
+from labeler.stats.arrays import Bools, Floats, Ints
 from labeler.tables import values
 from labeler.tables.table import Table
 
@@ -15,20 +19,64 @@ from labeler.tables.table import Table
 _NO_SCORE = (-9999, -999, -99, -9, -1, 99, 999, 9999)
 # How far arithmetic in single precision may carry a probability past 0 or 1.
 _ROUNDING = 1e-6
+# The chance of being right that a model with no score is given. It only centres the prior.
+_PLAIN_CONFIDENCE = 0.8
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    score: Floats  # never a confidence in the predicted class
+    score: Floats  # the chance of yes; for several classes or graded answers, the confidence
     predicted: Bools
     threshold: float | None  # None where a column holds the decisions
     notes: tuple[str, ...]
+    predicted_class: Ints | None = None
+
+    def cut(self, plan: Plan, classes: Sequence[str], splits: Sequence[Split], helpers: Sequence[Floats]) -> Cut:
+        if self.predicted_class is None:
+            return cut_model(splits, self.score, self.predicted, helpers)
+        return cut_classes(splits, self.score, self.predicted_class, measured_class(plan, classes), helpers)
+
+
+def measured_class(plan: Plan, classes: Sequence[str]) -> int | None:
+    """The class that the plan's metric sets against the rest; None for accuracy, which is of all classes."""
+    if plan.metric == "accuracy":
+        return None
+    if plan.positive is None:
+        raise InputError(
+            f"With several classes, --metric {plan.metric} is for one of them against the rest.\n"
+            f"Name it with --positive: {listing(classes, 40)}."
+        )
+    return class_number(classes, plan.positive, "--positive")
+
+
+def read_planned_model(table: Table, plan: Plan, classes: Sequence[str]) -> Model:
+    """The plan's columns are spelled as the header spells them."""
+    if not (classes or plan.graded):
+        if plan.score is not None:
+            return read_model(table, plan.score, plan.threshold, plan.prediction, plan.positive)
+        predicted = values.labels(table, plan.prediction or "", blanks=False, positive=plan.positive) == 1
+        return Model(np.where(predicted, _PLAIN_CONFIDENCE, 1 - _PLAIN_CONFIDENCE), predicted, None, ())
+    if plan.threshold is not None:
+        raise InputError("--threshold has no meaning with several classes or --graded. Leave it out.")
+    confidence, notes = np.full(len(table.cells), _PLAIN_CONFIDENCE), []
+    if plan.score is not None:
+        confidence = values.numbers(table, plan.score)
+        notes.append(f"The confidence {quoted(plan.score)} runs from {confidence.min():g} to {confidence.max():g}.")
+    if plan.graded:
+        return Model(confidence, np.ones(len(confidence), bool), None, tuple(notes))
+    if plan.prediction is None:
+        raise InputError("This audit has several classes. Name the column of predicted classes with --prediction.")
+    predicted_class = class_numbers(table, plan.prediction, classes, blanks=False).astype(np.int16)
+    notes.append(f"Annotators pick one of {len(classes):,} classes: {listing(classes)}.")
+    measured = measured_class(plan, classes)
+    says_yes = np.ones(len(confidence), bool) if measured is None else predicted_class == measured
+    return Model(confidence, says_yes, None, tuple(notes), predicted_class)
 
 
 def read_model(
     table: Table, score: str, threshold: float | None = None, prediction: str | None = None, positive: str | None = None
 ) -> Model:
-    """`score` and `prediction` are columns as the header spells them. Only a probability gets a default threshold."""
+    """A model that says yes or no. Only a probability gets a default threshold."""
     numbers, notes = _scores(table, score, positive)
     _refuse_total(table, score, numbers)
     span = f"{quoted(score)} runs from {numbers.min():g} to {numbers.max():g}"
@@ -62,10 +110,15 @@ def read_model(
     return Model(numbers, predicted, threshold, tuple(notes))
 
 
-def shares_predicted(model: Model, groups: Groups) -> str:
-    shares = np.bincount(groups.codes, model.predicted) / np.bincount(groups.codes)
-    each = (f"{one_line(name)} {share:.1%}" for name, share in zip(groups.names, shares, strict=True))
-    return f"Share predicted yes: {', '.join(each)}."
+def shares_predicted(model: Model, groupings: Sequence[Groups]) -> list[str]:
+    if model.predicted.all():
+        return []
+    each = [
+        f"{one_line(name)} {share:.1%}"
+        for groups in groupings
+        for name, share in zip(groups.names, np.bincount(groups.codes, model.predicted) / groups.sizes, strict=True)
+    ]
+    return [f"Share predicted yes: {', '.join(each)}."]
 
 
 def _scores(table: Table, column: str, positive: str | None) -> tuple[Floats, list[str]]:

@@ -7,18 +7,21 @@ from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from labeler.plan import Plan, check_tolerance
+from labeler.errors import InputError
+from labeler.plan import PLAIN_QUESTION, Plan, check_tolerance
 from labeler.pool.blinding import default_show
+from labeler.pool.classes import class_number, class_numbers, classes_of
+from labeler.pool.cutting import Cut
+from labeler.pool.goal import goals_of
 from labeler.pool.groups import Groups
 from labeler.pool.leaving_out import leave_out
-from labeler.pool.models import read_model, shares_predicted
+from labeler.pool.models import Model, read_planned_model, shares_predicted
 from labeler.pool.source import Source
+from labeler.pool.tags import read_tags
 from labeler.printable import listing
-from labeler.stats.arrays import Bools, Floats
-from labeler.stats.design import Design
+from labeler.stats.arrays import Floats
 from labeler.tables import values
 from labeler.tables.files import file_sha256
 from labeler.tables.parquet import parts
@@ -32,18 +35,21 @@ class Pool:
     table: Table
     source: Source
     ids: "pd.Series[str]"
-    groups: Groups
-    score: Floats
-    predicted: Bools
-    helpers: Floats  # [helper, row]
+    groupings: tuple[Groups, ...]  # one for --group, or one for each tag
+    classes: tuple[str, ...]  # none for yes and no
+    model: Model
+    helpers: tuple[Floats, ...]
 
-    def design(self) -> Design:
-        assert self.plan.seed is not None
-        groups = self.groups
-        return Design.cut(groups.codes, len(groups.names), self.predicted, self.score, self.helpers, self.plan.seed)
+    def cut(self) -> Cut:
+        splits = [(groups.codes, len(groups.names)) for groups in self.groupings]
+        return self.model.cut(self.plan, self.classes, splits, self.helpers)
 
     def labels(self, column: str, option: str, *, blanks: bool) -> Floats:
-        return values.labels(self.table, self.table.column(column, option), blanks=blanks, positive=self.plan.positive)
+        """1 or 0, or a class's number."""
+        column = self.table.column(column, option)
+        if self.classes:
+            return class_numbers(self.table, column, self.classes, blanks=blanks)
+        return values.labels(self.table, column, blanks=blanks, positive=self.plan.positive)
 
 
 def read_pool(
@@ -62,30 +68,58 @@ def read_pool(
     table = leave_out(whole, plan.leave_out)
     plan = _with_columns(plan, table)
     ids = _ids(whole, table, plan.id)
-    groups = Groups.read(table, plan.group, _bands(plan, table))
-    model = read_model(table, plan.score, plan.threshold, plan.prediction, plan.positive)
-    helpers = np.array([values.numbers(table, helper, blanks=True) for helper in plan.helper]).reshape(-1, len(ids))
-    notes = [*table.notes, *groups.notes]
+    groupings = read_tags(table, plan.tags) if plan.tags else (Groups.read(table, plan.group, _bands(plan, table)),)
+    classes = _classes(table, plan, labels)
+    plan = _with_defaults(plan, classes)
+    model = read_planned_model(table, plan, classes)
+    helpers = tuple(values.numbers(table, helper, blanks=True) for helper in plan.helper)
+    notes = [*table.notes, *groupings[0].notes]
     plan = replace(
-        plan,
-        reference=groups.reference(plan.reference),
-        threshold=model.threshold,
-        width=plan.target_width or 0,
-        seed=secrets.randbelow(1_000_000) if plan.seed is None else plan.seed,
+        plan, reference=None if plan.tags else groupings[0].reference(plan.reference), threshold=model.threshold
     )
+    goals_of(plan, [groups.names for groups in groupings], [groups.sizes for groups in groupings])  # it may refuse
+    output = [plan.prediction] if plan.graded and plan.prediction else []
     hidden = _model_and_groups(plan)
-    if revealed := [column for column in plan.show if column in hidden]:
+    if revealed := [column for column in plan.show if column in hidden and column not in output]:
         notes.append(f"Annotators see {listing(revealed)}, so their labels are not blind.")
     taken = [*hidden, plan.id] if plan.id else hidden
-    plan = replace(plan, show=plan.show or default_show(table, model, plan.group, taken, ask=labels is None))
-    notes += [*model.notes, shares_predicted(model, groups)]
+    show = plan.show or default_show(table, model, plan.group, taken, ask=labels is None and plan.metric != "selection")
+    plan = replace(plan, show=[*show, *output])
+    notes += [*model.notes, *shares_predicted(model, groupings)]
     left_out = len(whole.cells) - len(table.cells)
     origin = Source(table.name, _sha256(source, whole), version("fairlabel"), None, tuple(notes), left_out)
-    return Pool(plan, table, origin, ids, groups, model.score, model.predicted, helpers)
+    return Pool(plan, table, origin, ids, groupings, classes, model, helpers)
+
+
+def _classes(table: Table, plan: Plan, labels: str | None) -> tuple[str, ...]:
+    """Those that the model predicts and the plan names; where the pool has labels, those of the labels too."""
+    if plan.graded or plan.prediction is None:
+        return ()
+    classes = classes_of(table, plan.prediction, plan.classes)
+    if classes and labels is not None and table.find(labels):
+        with_labels = classes_of(table, table.column(labels, "the labels"), classes)
+        if len(with_labels) <= len(classes) * 3 // 2:  # with more, the column is of something else, and is refused
+            return with_labels or classes
+    return classes
+
+
+def _with_defaults(plan: Plan, classes: Sequence[str]) -> Plan:
+    of_right_answers = plan.graded or (classes and plan.positive is None)
+    plan = replace(plan, metric=plan.metric or ("accuracy" if of_right_answers else "tpr"))
+    if plan.graded and plan.metric != "accuracy":
+        raise InputError("With --graded the metric is accuracy: the share of answers that are right.")
+    if plan.worse_only and not plan.judges:
+        raise InputError("--worse-only needs a --tolerance or a --ratio.")
+    if plan.question == PLAIN_QUESTION and (plan.graded or classes):
+        plan = replace(plan, question="Is the model's answer right?" if plan.graded else "Which class is this row?")
+    if classes and plan.positive is not None:
+        plan = replace(plan, positive=classes[class_number(classes, plan.positive, "--positive")])
+    seed = secrets.randbelow(1_000_000) if plan.seed is None else plan.seed
+    return replace(plan, width=plan.target_width or 0, seed=seed)
 
 
 def _model_and_groups(plan: Plan) -> list[str]:
-    return [column for column in (plan.score, plan.prediction, *plan.helper, *plan.group) if column]
+    return [column for column in (plan.score, plan.prediction, *plan.helper, *plan.group, *plan.tags) if column]
 
 
 def _with_columns(plan: Plan, table: Table) -> Plan:
@@ -94,11 +128,12 @@ def _with_columns(plan: Plan, table: Table) -> Plan:
     def each(names: Sequence[str], option: str) -> list[str]:
         return [table.column(name, option) for name in names]
 
-    score = table.column(plan.score, "--score")
+    score = plan.score and table.column(plan.score, "--score")
     return replace(
         plan,
         score=score,
         group=each(plan.group, "--group"),
+        tags=each(plan.tags, "--tags"),
         id=plan.id and table.column(plan.id, "--id"),
         show=each(plan.show, "--show"),
         prediction=plan.prediction and table.column(plan.prediction, "--prediction"),

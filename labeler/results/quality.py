@@ -1,74 +1,129 @@
-"""From the ledger to a `Team`: pace and agreement."""
+"""From the ledger to a `Team`: who agrees with whom, and who errs where."""
 
-from collections.abc import Callable, Iterable
-from datetime import datetime
-from itertools import combinations, islice, pairwise
-from statistics import median
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
 
+import numpy as np
+
+from labeler.labeling.desk import Desk
 from labeler.labeling.ledger import Ledger
-from labeler.results.team import Agreement, Annotator, Team
-from labeler.stats.agreement import agreement_rate
+from labeler.results.pace import own_pace, team_pace
+from labeler.results.parts import Part
+from labeler.results.team import Agreement, Annotator, Errors, Judge, Team
+from labeler.stats.agreement import observed_rate, stands_out
+from labeler.stats.sample.answers import Basis
 from store import Event, Kind
 
-# A pace goes by this many of a person's latest answers.
-RECENT = 20
-# A longer pause, in seconds, is a break and not work.
-BREAK = 300.0
+
+class _Said(NamedTuple):
+    who: str
+    row: int
+    checked: bool
+    wrong: float  # 1 or 0 if it was checked, and else its chance of being wrong
 
 
-def _recent_times(events: dict[int, Event]) -> list[float]:
-    recent = islice(reversed(events.values()), RECENT)
-    return [datetime.fromisoformat(event.at).timestamp() for event in recent if event.via != "import"]
+def team_of(desk: Desk, parts: Sequence[Part]) -> Team:
+    ledger, level = desk.ledger, desk.ledger.plan.level
+    shared = [row for row, events in ledger.by_row.items() if len(events) > 1]
+    pairs = [pair for row in shared for pair in combinations(ledger.state(row).labels, 2) if pair[0].who != pair[1].who]
+    said = [*_checked(ledger, shared), *_unchecked(ledger, parts[0])]
+    groups = _groups_by_row(parts, {each.row for each in said} | {first.about for first, _ in pairs})
 
+    def agreement(chosen: Sequence[tuple[Event, Event]]) -> Agreement:
+        return Agreement(len(chosen), observed_rate(sum(a.label == b.label for a, b in chosen), len(chosen), level))
 
-def _pace(times: list[float]) -> float | None:
-    pauses = [later - earlier for later, earlier in pairwise(times) if 0 <= later - earlier < BREAK]
-    return max(median(pauses), 1e-3) if pauses else None
-
-
-def own_pace(ledger: Ledger, who: str) -> float | None:
-    """Seconds per answer."""
-    return _pace(_recent_times(ledger.by_annotator.get(who, {})))
-
-
-def team_pace(ledger: Ledger) -> float | None:
-    """Seconds per answer of those who were at work when the last answer came, taken together."""
-    times = map(_recent_times, ledger.by_annotator.values())
-    paces = [(own[0], pace) for own in times if (pace := _pace(own)) is not None]
-    if not paces:
-        return None
-    latest = max(last for last, _ in paces)
-    return 1 / sum(1 / pace for last, pace in paces if last > latest - BREAK)
-
-
-def team_of(ledger: Ledger, group_of: Callable[[int], str]) -> Team:
-    shared = (row for row, events in ledger.by_row.items() if len(events) > 1)
-    pairs = [(group_of(row), *pair) for row in shared for pair in combinations(ledger.state(row).labels, 2)]
-
-    def agreement(chosen: Iterable[tuple[str, Event, Event]]) -> Agreement:
-        same = [first.label == second.label for _, first, second in chosen]
-        return Agreement(len(same), agreement_rate(sum(same), len(same), ledger.plan.level))
+    def by_group(chosen: Sequence[_Said]) -> dict[str, Errors]:
+        split = defaultdict(list)
+        for each in chosen:
+            for name in groups[each.row]:
+                split[name].append(each)
+        return {
+            name: _errors(split[name], chosen, level) for name in sorted(split) if any(e.checked for e in split[name])
+        }
 
     def annotator(who: str) -> Annotator:
         answers = {event.row: event for event in ledger.by_annotator[who].values() if event.kind != Kind.LATER}
-        labels = [event for event in answers.values() if event.label is not None]
+        labels, own = (
+            [event for event in answers.values() if event.label is not None],
+            [e for e in said if e.who == who],
+        )
+        peers = [each for each in said if (each.who in ledger.judges) == (who in ledger.judges)]
         return Annotator(
             name=who,
+            role="judge" if who in ledger.judges else "expert" if ledger.is_expert(who) else "annotator",
             labels=len(labels),
             live_labels=sum(event.via == "live" for event in labels),
             cannot_tell=len(answers) - len(labels),
             seconds_per_label=own_pace(ledger, who),
-            agreement=agreement(pair for pair in pairs if who in (pair[1].who, pair[2].who)),
+            agreement=agreement([pair for pair in pairs if who in (pair[0].who, pair[1].who)]),
+            errors=_errors(own, peers, level),
+            errors_by_group=by_group(own),
             withdrawn=who in ledger.withdrawn,
         )
 
-    groups = sorted({pair[0] for pair in pairs})
+    paired = sorted({name for first, _ in pairs for name in groups[first.about]})
+    outcomes = (ledger.state(row).outcome for row in shared)
     return Team(
         annotators=tuple(annotator(who) for who, events in ledger.by_annotator.items() if events),
+        judges=tuple(Judge(e.who, e.subject or "", e.prompt, e.at) for e in ledger.events if e.kind == Kind.JUDGE),
         agreement=agreement(pairs),
-        agreement_by_group={group: agreement(pair for pair in pairs if pair[0] == group) for group in groups},
+        agreement_by_group={name: agreement([p for p in pairs if name in groups[p[0].about]]) for name in paired},
+        errors_by_group=by_group(said),
         disagreements=len(ledger.disputed),
+        ties=len(ledger.tied),
+        asked_twice=sum(each is not None and each.established == "asked twice" for each in outcomes),
         put_off=len(ledger.put_off),
         seconds_per_label=team_pace(ledger),
         amendments=tuple(ledger.amendments),
+    )
+
+
+def _checked(ledger: Ledger, rows: Sequence[int]) -> Iterator[_Said]:
+    """An answer that breaks a tie is right by definition, as is a person's over a judge's, so neither is counted."""
+    for row in rows:
+        state = ledger.state(row)
+        if state.outcome is None or state.basis != Basis.SETTLED or state.counted is None:
+            continue
+        votes = [vote for vote in state.votes if vote.via == "judge"]
+        if state.outcome.established != "one answer":
+            people = [vote for vote in state.labels if not ledger.is_expert(vote.who)]
+            broke_a_tie = state.outcome.established in ("panel", "asked twice") and len(people) == 3
+            votes += people[:2] if broke_a_tie and all(vote.via != "import" for vote in people) else people
+        yield from (
+            _Said(vote.who, row, True, vote.label != state.counted.label) for vote in votes if vote.label is not None
+        )
+
+
+def _unchecked(ledger: Ledger, part: Part) -> Iterator[_Said]:
+    estimate, told = part.estimate, part.estimate.told
+    if told.mistakes is not None:
+        doubted = told.mistakes.doubt.rows & estimate.answers.labeled[told.used]
+        rows, chance = estimate.answers.rows[told.used], np.abs(told.mistakes.truth - estimate.truth[told.used])
+        for row, wrong in zip(rows[doubted].tolist(), chance[doubted].tolist(), strict=True):
+            if (counted := ledger.state(row).counted) is not None:
+                yield _Said(counted.who, row, False, wrong)
+
+
+def _groups_by_row(parts: Sequence[Part], rows: set[int]) -> dict[int, list[str]]:
+    """Each row's group, or its tags."""
+    ordered, groups = np.array(sorted(rows), np.intp), defaultdict(list)
+    for part in parts:
+        for row, group in zip(ordered.tolist(), part.estimate.question.cells.group_of(ordered).tolist(), strict=True):
+            if len(parts) == 1 or group != part.goal.reference:
+                groups[row].append(part.names[group])
+    return groups
+
+
+def _errors(own: Sequence[_Said], everyone: Sequence[_Said], level: float) -> Errors:
+    checked, all_checked = ([int(each.wrong) for each in said if each.checked] for said in (own, everyone))
+    if not checked:
+        return Errors()
+    share = sum(each.wrong for each in own) / len(own)
+    rate = observed_rate(share * len(checked), len(checked), level)
+    if rate is not None and not any(checked):  # the prior's share is no evidence that they ever err
+        rate = observed_rate(0, len(checked), level)
+    return Errors(
+        len(checked), sum(checked), rate, stands_out(sum(checked), len(checked), sum(all_checked), len(all_checked))
     )

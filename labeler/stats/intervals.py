@@ -1,4 +1,7 @@
-"""From draws to credible intervals. An interval's reach is given as z, the normal score of its upper end."""
+"""From draws to credible intervals. An interval's reach is given as z, the normal score of its upper end.
+
+Many intervals at once are an array of *bounds*, [(mean, low, high), interval], which is NaN where one is undefined.
+"""
 
 from dataclasses import dataclass
 
@@ -6,11 +9,11 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from labeler.stats.arrays import Floats
+from labeler.stats.settings import SETTINGS
 
+MEAN, LOW, HIGH = range(3)
 # Past this z too few draws are left in a tail, so the interval there is stretched about its median.
-FARTHEST_QUANTILE = 2.6
-# The spread of gaps for which the allowance for repeated checks costs least.
-TYPICAL_GAP = 0.1
+_FARTHEST_QUANTILE = 2.6
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,10 @@ class Interval:
         return self.high - self.low
 
 
+def as_intervals(bounds: Floats) -> list[Interval | None]:
+    return [Interval(*each.tolist()) if np.isfinite(each).all() else None for each in bounds.T]
+
+
 def joint_z(level: float, gaps: int = 1) -> float:
     """The z at which this many intervals all hold with probability `level` (Šidák)."""
     return float(ndtri((1 + level ** (1 / gaps)) / 2))
@@ -34,22 +41,39 @@ def sequential_z(level: float, gaps: int, spread: Floats) -> Floats:
 
     This is Robbins' normal-mixture boundary, for a posterior with standard deviation `spread`.
     """
-    gain = (TYPICAL_GAP / np.clip(spread, TYPICAL_GAP / 100, TYPICAL_GAP / 2)) ** 2
+    typical = SETTINGS.typical_gap
+    gain = (typical / np.clip(spread, typical / 100, typical / 2)) ** 2
     miss = 1 - level ** (1 / gaps)
     squared = (1 + 1 / gain) * (np.log1p(gain) - 2 * np.log(miss))
     return np.maximum(np.sqrt(squared), joint_z(level, gaps))
 
 
-def interval(draws: Floats, z: float, bounds: tuple[float, float] = (-1, 1)) -> Interval | None:
-    """The equal-tailed interval of the draws that are defined, or None if none is."""
-    ordered = np.sort(draws[np.isfinite(draws)])
-    if not len(ordered):
-        return None
-    reached = min(z, FARTHEST_QUANTILE)
-    tail = int(ndtr(-reached) * len(ordered))
-    low, median, high = ordered[[tail, len(ordered) // 2, -1 - tail]].tolist()
-    stretch = float(z / reached - 1)
-    mean = float(np.clip(ordered.mean(), ordered[0], ordered[-1]))
-    return Interval(
-        mean, max(low - stretch * (median - low), bounds[0]), min(high + stretch * (high - median), bounds[1])
-    )
+def guard_z(z: Floats) -> Floats:
+    """How far the guard reaches beside an interval that reaches z."""
+    return -ndtri(np.minimum(SETTINGS.guard * ndtr(-z), 0.49))
+
+
+def equal_tailed(draws: Floats, z: Floats | float) -> Floats:
+    """The bounds of the draws that are defined: [interval, draw]."""
+    ordered = np.sort(draws, axis=1)  # NaN goes last
+    defined = ~np.isnan(ordered)
+    count, each = defined.sum(axis=1), np.arange(len(draws))
+    reached = np.minimum(z, _FARTHEST_QUANTILE)
+    tail = (ndtr(-reached) * count).astype(int)
+    low, high = ordered[each, tail], ordered[each, count - 1 - tail]
+    median = (ordered[each, count // 2] + ordered[each, (count - 1) // 2]) / 2
+    mean = np.clip(ordered.sum(axis=1, where=defined) / np.maximum(count, 1), ordered[:, 0], ordered[each, count - 1])
+    stretch = z / reached - 1
+    return np.array([mean, low - stretch * (median - low), high + stretch * (high - median)])
+
+
+def hull(bounds: Floats, *others: Floats) -> Floats:
+    """The first bounds, widened to hold the others."""
+    low, high = np.fmin.reduce([each[LOW] for each in (bounds, *others)]), bounds[HIGH]
+    high = np.fmax.reduce([high, *(each[HIGH] for each in others)])
+    return np.where(np.isnan(bounds[MEAN]), np.nan, [bounds[MEAN], low, high])
+
+
+def widths(bounds: Floats) -> Floats:
+    """0 where an interval is undefined."""
+    return np.fmax(bounds[HIGH] - bounds[LOW], 0)

@@ -11,9 +11,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
 from textual.widgets import Footer, Static
 
-from labeler.audit import LEASE_SECONDS, Audit
+from labeler.audit import Audit
 from labeler.errors import FairlabelError, NotSaved
 from labeler.labeling.items import Item
+from labeler.labeling.leases import LEASE_SECONDS
 from labeler.printable import one_line, printable
 from labeler.tui.answering import AnsweringScreen
 from labeler.tui.answers_screen import AnswersScreen

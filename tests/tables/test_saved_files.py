@@ -33,7 +33,12 @@ def saved(tmp_path):
 
 def result(source, **options):
     read = read_pool(source, PLAN, **options)
-    return list(read.ids), list(read.score), len(read.table.kinds), estimate(source, PLAN, "label", **options).gaps
+    return (
+        list(read.ids),
+        list(read.model.score),
+        len(read.table.kinds),
+        estimate(source, PLAN, "label", **options).gaps,
+    )
 
 
 def spelled(column, spell):
@@ -97,14 +102,14 @@ def test_a_cell_is_kept_whole(make_audit, saved, text):
 
 def test_spellings_of_a_group_are_merged_and_it_says_so(saved):
     read = read_pool(saved(POOL.assign(group=["Male", "male", "male ", "Male", "Female"] * 8)), PLAN)
-    assert read.groups.names == ("Female", "Male")
+    assert read.groupings[0].names == ("Female", "Male")
     assert "merged the spellings 'Male', 'male', 'male '" in read.source.notes[0]
 
 
 def test_na_none_and_long_or_padded_ids_stay_distinct_text(saved):
     ids = ["007", "7", "1234567890123456789", "1234567890123456788", "NA", *POOL["id"][5:]]
     read = read_pool(saved(POOL.assign(id=ids, group=["NA", "None"] * 20)), PLAN)
-    assert (list(read.ids), read.groups.names) == (ids, ("NA", "None"))
+    assert (list(read.ids), read.groupings[0].names) == (ids, ("NA", "None"))
 
 
 def test_long_ids_in_json_lines_stay_exact(saved):
@@ -121,7 +126,7 @@ def test_another_encoding_needs_the_option_and_reads_right_with_it(saved, encodi
     path = saved(CLEAN.replace(",b,", ",café €,").encode(encoding))
     with pytest.raises(InputError, match="--encoding"):
         read_pool(path, PLAN)
-    assert read_pool(path, PLAN, encoding).groups.names == ("a", "café €")
+    assert read_pool(path, PLAN, encoding).groupings[0].names == ("a", "café €")
 
 
 def with_cell(column, value):
@@ -187,7 +192,10 @@ def test_too_many_rows_are_refused_before_they_are_parsed(saved, monkeypatch, qu
 @pytest.mark.parametrize("dtype", ["float32", "Float32", "float32[pyarrow]", "float16", "halffloat[pyarrow]"])
 def test_a_narrow_score_at_the_threshold_is_not_above_it(dtype):
     narrow = pd.Series([0.3, 0.9] * 20, dtype=np.float32 if "32" in dtype else np.float16).astype(dtype)
-    assert read_pool(POOL.assign(score=narrow), Plan(score="score", group="group", threshold=0.3)).predicted.sum() == 20
+    assert (
+        read_pool(POOL.assign(score=narrow), Plan(score="score", group="group", threshold=0.3)).model.predicted.sum()
+        == 20
+    )
 
 
 def test_a_long_row_far_down_is_named(saved):

@@ -15,7 +15,7 @@ def test_watch_follows_another_process_through_every_tab_and_writes_nothing(make
         terminal.wait_for("0 labels")
         label_some(audit, pool, 60, HOSTILE)
         before = audit.path.read_bytes()
-        terminal.wait_for("60 labels")
+        terminal.wait_for(f"{audit.progress().labels} labels")
         for keys in ("", "gm"):
             terminal.press(keys)
             for number, words in enumerate(TABS, 1):

@@ -1,0 +1,99 @@
+"""What an annotator does: gets a row, answers it, or takes an answer back."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from labeler.errors import InputError, RowsLeased
+from labeler.labeling.items import Item, Opinion, Why
+from labeler.labeling.state import State
+from labeler.printable import listing
+from labeler.stats.policy.picking import shares
+from store import Event, Kind
+
+
+def next_item(state: State, annotator: str, after_stop: bool) -> Item | None:
+    with state.reading():
+        if state.stop_reason() and not after_stop:
+            return None
+    with state.writing():
+        who, stopped = state.person(annotator), state.stop_reason() is not None
+        state.ledger.refuse_withdrawn(who)
+        if stopped and not after_stop:
+            return None
+        if rows := state.leases.on_screen(who)[:1]:
+            state.leases.give(rows, who)
+        else:
+            serving = state.serving(who)
+            picks = list(islice(serving.second_opinions(), 1)) if stopped else serving.next(1)
+            rows = [lease.row for lease in state.leases.hand_out(picks, who)]
+        items = state.items(rows)
+    if not items and not stopped:
+        raise RowsLeased("Nothing is there for you yet: what the audit still needs is with others. Try again shortly.")
+    return next(iter(items), None)
+
+
+def label_number(label: object, classes: Sequence[str]) -> int:
+    """A label as it is stored."""
+    if classes:
+        keys = [name.casefold() for name in classes]
+        if isinstance(label, bool) or str(label).strip().casefold() not in keys:
+            raise InputError(f"A label is one of {listing(classes, 40)}, not {label!r}.")
+        return keys.index(str(label).strip().casefold())
+    if isinstance(label, str) or label not in (0, 1):
+        raise InputError(f"A label is True or False, not {label!r}.")
+    return int(label == 1)
+
+
+def answer(state: State, kind: Kind, id: str, label: int | None, annotator: str, note: str, live: bool) -> None:
+    with state.writing():
+        who, row = state.person(annotator), state.row_of(id)
+        before = state.ledger.state(row).opinions.get(who) if kind == Kind.ANSWER else None
+        again = before is not None and state.leases.was_asked(who, row)
+        # A note on a cannot-tell joins that answer, and leaves the person's earlier one standing.
+        again |= before is not None and before.again and before.label is None and label is None
+        if before is None or again or (before.label, before.note) != (label, note):
+            draw = state.file.picks.draws([row]).get(row)
+            state.file.events.add([Event(who, kind, row, label, "live" if live else "blind", note, draw, again=again)])
+        state.leases.answered(who, [row])
+
+
+def undo(state: State, annotator: str) -> Item | None:
+    with state.writing():
+        who = state.name(annotator)
+        if (last := next((each for each in _latest_first(state, who) if each.via in ("blind", "live")), None)) is None:
+            return None
+        row = last.about
+        state.file.events.add([Event(who, Kind.UNDO, row, undoes=last.number)])
+        state.leases.release(who, worklists=False)
+        earlier = (each for each in state.ledger.by_row[row] if each.kind == Kind.ANSWER and each is not last)
+        was_served = last.again or last.kind == Kind.LATER or all(each.who != who for each in earlier)
+        if last.drawn and last.kind != Kind.DECISION and was_served and row not in state.serving(who).held:
+            state.leases.give([row], who)
+        return state.items([row])[0]
+
+
+def own_answers(state: State, annotator: str, limit: int | None) -> list[Opinion]:
+    with state.reading():
+        who, ledger = state.name(annotator), state.ledger
+        current = (event for event in _latest_first(state, who) if ledger.state(event.about).opinions.get(who) is event)
+        return state.opinions(list(islice(current, limit)))
+
+
+def why(state: State, id: str, annotator: str) -> Why:
+    with state.reading():
+        row, desk = state.row_of(id), state.desk
+        standings = desk.standings()
+        first = desk.aimed_questions(desk.latest).start
+        number = max(standings, key=lambda each: standings[each].estimate.question.cells.group_of(row))
+        cells, share = standings[number].estimate.question.cells, shares(standings[number]).sum(axis=-1)
+        group, side = int(cells.group_of(row)), int(cells.side_of(row))
+        return Why(
+            reason=state.file.picks.reason(row, state.name(annotator)) or "narrow",
+            group=desk.groupings[number - first][group],
+            predicted=bool(side % 2),
+            share=float(share[group, side] / max(share.sum(), 1e-300)),
+        )
+
+
+def _latest_first(state: State, who: str) -> Iterator[Event]:
+    return reversed(state.ledger.by_annotator.get(who, {}).values())

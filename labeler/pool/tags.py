@@ -1,0 +1,71 @@
+"""Groups that overlap. Each tag splits the pool in two: the rows that lack it, and those that have it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from labeler.errors import InputError
+from labeler.pool.groups import Groups
+from labeler.printable import listing, quoted
+from labeler.stats.arrays import Bools
+from labeler.tables import limits, values
+from labeler.tables.table import Table
+
+# A row has a tag when at least this share of its raters said so.
+_LEAST_SHARE = 0.5
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"|\'([^\']*)\'')
+
+
+def read_tags(table: Table, columns: Sequence[str]) -> tuple[Groups, ...]:
+    has: dict[str, Bools] = {}
+    names: dict[str, str] = {}
+    for column in columns:
+        for name, rows in _tags_of(table, column).items():
+            key = values.value_key(name)
+            has[key] = has[key] | rows if key in has else rows
+            names.setdefault(key, name)
+    _check_count(len(has), columns)
+    splitting = [key for key in sorted(has) if 0 < has[key].sum() < len(has[key])]
+    if not splitting:
+        raise InputError(f"No tag in {listing(columns)} is on some rows and not on others. Check --tags.")
+    notes = [f"Rows with no tag: {np.count_nonzero(~np.any(list(has.values()), axis=0)):,}."]
+    if idle := [names[key] for key in has if key not in splitting]:
+        notes.append(f"On every row or on none, and so not compared: {listing(idle)}.")
+    return tuple(
+        Groups((f"not {names[key]}", names[key]), has[key].astype(np.int8), tuple(notes) if key == splitting[0] else ())
+        for key in splitting
+    )
+
+
+def _tags_of(table: Table, column: str) -> dict[str, Bools]:
+    codes, spellings = values.distinct(table.text(column))
+    given = [key for key in map(values.value_key, spellings[:1000]) if key not in values.MISSING]
+    if all(key in values.YES_NO or re.fullmatch(rf"{values.NUMBER}%?", key.replace(",", ".")) for key in given):
+        share = values.numbers(table, column, blanks=True)
+        remedy = "A tag's own column holds 0 or 1, or a share. For numbered groups, use --group."
+        table.refuse(column, (share < 0) | (share > 1), "needs a share from 0 to 1", remedy)
+        return {column: share >= _LEAST_SHARE}
+    listed = [_listed(spelling) for spelling in spellings]
+    tags = Counter(tag for each in listed for tag in each)
+    _check_count(len(set(map(values.value_key, tags))), [column])
+    return {tag: np.array([tag in each for each in listed])[codes] for tag, _ in tags.most_common()}
+
+
+def _listed(cell: str) -> list[str]:
+    """The tags of `a;b`, `a|b`, `a, b`, or a list as JSON or Python writes it."""
+    cell = cell.strip()
+    if cell.startswith("[") and (found := _QUOTED.findall(cell)):
+        parts = [double or single for double, single in found]
+    else:
+        parts = re.split("[;|]" if re.search("[;|]", cell) else ",", cell.removeprefix("[").removesuffix("]"))
+    return [part.strip() for part in parts if values.value_key(part) not in values.MISSING]
+
+
+def _check_count(count: int, columns: Sequence[str]) -> None:
+    if count > limits.GROUPS:
+        raise InputError(
+            f"--tags {', '.join(map(quoted, columns))} has {count:,} tags, and the limit is {limits.GROUPS}.\n"
+            "Check that it is the right column, or merge rare tags."
+        )

@@ -1,0 +1,46 @@
+"""Each model's gaps in brief: to stand beside the others, and to be signed."""
+
+from labeler.labeling.desk import Desk
+from labeler.results.gaps import Verdicts
+from labeler.results.parts import parts_of
+from labeler.results.status import ModelGap, ModelSummary
+from labeler.stats.intervals import as_intervals
+
+
+def verdicts_of(desk: Desk, model: str) -> Verdicts:
+    verdicts: dict[tuple[str, str], str | None] = {}
+    for names, number in zip(desk.groupings, desk.own_questions(model), strict=True):
+        goal = desk.survey.questions[number].goal
+        if goal.judges and goal.others:
+            judged = zip(goal.gaps, desk.survey.standing(number).verdicts, strict=True)
+            verdicts |= {(names[group], metric): verdict for (metric, group), verdict in judged}
+    return verdicts
+
+
+def model_gaps(desk: Desk, model: str) -> tuple[ModelGap, ...]:
+    """In the order of `Status.gaps`."""
+    parts, verdicts = parts_of(desk, desk.own_questions(model)), verdicts_of(desk, model)
+    return tuple(
+        ModelGap(part.names[group], metric, part.is_too_small(group), gap, verdicts.get((part.names[group], metric)))
+        for metric in parts[0].goal.metrics
+        for part in parts
+        for goal in [part.of_all_groups(metric)]
+        for group, gap in zip(goal.others, as_intervals(part.estimate.gaps(goal)), strict=True)
+    )
+
+
+def model_summary(desk: Desk, name: str) -> ModelSummary:
+    model, plan = desk.models[name], desk.plan_of(name)
+    estimate = desk.survey.estimate_of(desk.own_questions(name)[0])
+    return ModelSummary(
+        name=name,
+        score=model.score,
+        threshold=model.threshold,
+        prediction=model.prediction,
+        positive=plan.positive,
+        source=model.source,
+        against=model.against,
+        width=model.width if model.against else plan.target_width,
+        accuracy=as_intervals(estimate.overall_accuracy())[0],
+        gaps=model_gaps(desk, name),
+    )

@@ -1,0 +1,1 @@
+"""Estimators. Each turns `Counts` into a `Posterior`."""

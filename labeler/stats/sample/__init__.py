@@ -1,0 +1,1 @@
+"""Which rows were asked, with what chance, and what they count for."""

@@ -1,0 +1,35 @@
+"""Whether some labeled rows could be a random sample, of the pool or of each group."""
+
+import numpy as np
+
+from labeler.stats.arrays import Floats, Ints
+from labeler.stats.sample.cells import Cells
+
+# A sample is refused when chance would give one so odd less often than this.
+_TOO_ODD = 1e-4
+
+
+def why_not_random(cells: Cells, rows: Ints, truth: Floats) -> str | None:
+    """A clause that says why not, or None. `truth` is by labeled row."""
+    if not len(rows) or len(rows) == cells.rows:
+        return None
+    predicted, share_yes = cells.side_of(rows), cells.size[0, :, 1].sum() / cells.rows
+    if (truth != predicted).all() and 0.5 ** len(rows) < _TOO_ODD:
+        return "the model is wrong in every one of them"
+    for label, word, share in ((1, "positive", share_yes), (0, "negative", 1 - share_yes)):
+        # Even if half of the other predictions were wrong, a random sample would hold a row of the other kind.
+        if (truth == label).all() and share < 0.95 and ((1 + max(share, 0.5)) / 2) ** len(rows) < _TOO_ODD:
+            return f"every one of them is {word}"
+    if _unlike_the_pool(cells, rows) < _TOO_ODD:
+        return "their scores are unlike those of the other rows"
+    return None
+
+
+def _unlike_the_pool(cells: Cells, rows: Ints) -> float:
+    """A p-value by Kolmogorov's bound on the cells, in order of score: for each group, and for all together."""
+    size = cells.size[0].reshape(cells.size.shape[1], -1)
+    taken = np.bincount(cells.cell[0, rows], minlength=size.size).reshape(size.shape)
+    labels, share = taken.sum(axis=1), taken.sum(axis=1) / size.sum(axis=1)
+    ahead = np.cumsum(taken - share[:, np.newaxis] * size, axis=1)
+    ahead, worth = np.vstack([ahead, ahead.sum(axis=0)]), np.append(labels * (1 - share), labels @ (1 - share))
+    return float(2 * len(worth) * np.exp(-2 * ((ahead**2).max(axis=1) / (worth + 1)).max()))

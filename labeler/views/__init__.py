@@ -1,0 +1,1 @@
+"""Results as programs and notebooks get them: the plain data, with the ways to show it."""
