@@ -17,7 +17,7 @@ from labeler.labeling.state import State
 from labeler.plan import ModelPlan, Plan
 from labeler.results import comparison, signing
 from labeler.results.pace import own_pace
-from labeler.results.progress import cost_of, progress_of
+from labeler.results.progress import cost_of, judge_cost, progress_of
 from labeler.results.status import Forecast, Progress
 from labeler.results.summary import summarize
 from labeler.tables import files
@@ -142,6 +142,31 @@ class Audit:
 
     def why(self, id: str, annotator: str) -> Why:
         return answering.why(self._state, id, annotator)
+
+    def judge(
+        self,
+        function: Callable[[Item], Label | float],
+        name: str,
+        *,
+        llm: str | None = None,
+        prompt: str | None = None,
+        workers: int = 1,
+        limit: int | None = None,
+        on_progress: Callable[[int, int], None] = lambda done, expected: None,
+    ) -> int:
+        """Have a function answer the rows that the audit picks, for people to check. Returns how many it answered.
+
+        It gives True, False, None, a probability or a class's name. `llm` and `prompt` go on record.
+        """
+        from labeler.exchange.judging import run_judge
+
+        with self._changing() as state:
+            return run_judge(state, function, name, llm, prompt, workers, limit, on_progress)
+
+    def judge_cost(self) -> int:
+        """About how many more rows a judge would answer."""
+        with self._state.reading():
+            return judge_cost(self._state.desk)
 
     # Where it stands
 
