@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from labeler.tables.read import Tabular
+    from labeler.views.explanation import Explanation
 
 
 class Audit:
@@ -220,6 +221,14 @@ class Audit:
         with self._state.reading():
             return cost_of(self._state.desk, width, metric)
 
+    def explain(self, by: str | None = None, *, model: str | None = None) -> Explanation:
+        """Where the gap lies, by this column or by those where errors gather, and what another threshold would do."""
+        from labeler.results.explaining import explain
+        from labeler.views.explanation import Explanation
+
+        with self._state.reading():
+            return Explanation.of(explain(self._state, self._state.desk.named(model), by))
+
     def log(self) -> pd.DataFrame:
         """Every event, oldest first."""
         from labeler.display.log import log_table
@@ -291,12 +300,12 @@ class Audit:
     def export(
         self,
         out: str | Path | None = None,
-        rows: Literal["labeled", "all", "answers"] = "labeled",
+        rows: Literal["labeled", "all", "answers", "errors"] = "labeled",
         *,
         model: str | None = None,
         overwrite: bool = False,
     ) -> pd.DataFrame:
-        """The labeled rows, all rows, or every annotator's answers. With `out`, also write them, by its extension."""
+        """The labeled rows, all rows, every answer, or the model's errors. With `out`, also write them."""
         from labeler.exchange import export
 
         return export.export(self._state, out, rows, model, overwrite)
