@@ -36,6 +36,17 @@ class Rows:
             yield list(zip(*found, strict=True))
             start += _PART
 
+    def columns(self, columns: Sequence[int]) -> Iterator[list[list[str | None]]]:
+        """These columns of every row, a part at a time. Each comes as one JSON array, which is quicker than by row."""
+        selected = ", ".join(f"json_group_array(c{column})" for column in columns)
+        [(last,)] = self._connection.read("SELECT max(row) FROM rows")
+        for start in range(0, last + 1, _PART):
+            [found] = self._connection.read(
+                f"SELECT {selected} FROM (SELECT * FROM rows WHERE row >= ? AND row < ? ORDER BY row)",
+                [start, start + _PART],
+            )
+            yield list(map(json.loads, found))
+
     def find(self, ids: Sequence[str]) -> dict[str, int]:
         """The row of each id that is in the pool."""
         return dict(self._batches("SELECT rows.id, row FROM json_each(?) CROSS JOIN rows ON rows.id = value", ids))

@@ -12,6 +12,7 @@ from labeler.errors import InputError
 from labeler.labeling.desk import Desk
 from labeler.labeling.state import State
 from labeler.labeling.votes import RowState
+from labeler.results.explained.errors import wrong_rows
 from labeler.stats.arrays import Ints
 from labeler.tables.files import file_sha256, whole_file
 from labeler.tables.table import as_typed, spelling_key
@@ -22,7 +23,7 @@ _CELLS_PER_CHUNK = 500_000
 
 
 def export(state: State, out: str | Path | None, rows: str, model: str | None, overwrite: bool) -> pd.DataFrame:
-    tables = {"labeled": _labeled, "all": _all, "answers": _answers}
+    tables = {"labeled": _labeled, "all": _all, "answers": _answers, "errors": _errors}
     if rows not in tables:
         raise InputError(f"--rows cannot be {rows!r}. Choose from: {', '.join(tables)}.")
     target = None if out is None else check_target(state, out, SUFFIXES)
@@ -132,6 +133,10 @@ def _labeled(state: State, model: str) -> pd.DataFrame:
         chance=estimate.chance[answers.labeled],
         established=pd.array([outcome.established for outcome in outcomes], "str"),
     )
+
+
+def _errors(state: State, model: str) -> pd.DataFrame:
+    return _labeled(state, model).loc[wrong_rows(state, model)]
 
 
 def _all(state: State, model: str) -> pd.DataFrame:

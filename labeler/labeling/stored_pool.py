@@ -19,5 +19,23 @@ def stored_pool(state: State, columns: Sequence[str]) -> tuple["pd.Series[str]",
     columns = list(dict.fromkeys(columns))
     chunks = state.file.rows.scan([list(state.columns).index(name) for name in columns])
     text = pd.concat([pd.DataFrame(dict(enumerate(chunk)), dtype="str") for chunk in chunks], ignore_index=True)
-    cells = text.iloc[:, 1:].set_axis(columns, axis="columns").set_axis(text.index + 1)
-    return text[0], Table(state.source.pool_name, cells, tuple(state.columns[name] for name in columns))
+    return text[0], _table(state, text.iloc[:, 1:].set_axis(columns, axis="columns"))
+
+
+def stored_cells(state: State, columns: Sequence[str]) -> Table:
+    """These columns of every row, without the ids."""
+    columns = list(dict.fromkeys(columns))
+    parts = state.file.rows.columns([list(state.columns).index(name) for name in columns]) if columns else [[]]
+    frames = [pd.DataFrame(dict(zip(columns, part, strict=True)), dtype="str") for part in parts]
+    return _table(state, pd.concat(frames, ignore_index=True))
+
+
+def stored_rows(state: State, rows: Sequence[int]) -> Table:
+    """Every column of these rows."""
+    found = [cells for _, *cells in state.file.rows.read(rows, range(len(state.columns)))]
+    return _table(state, pd.DataFrame(found, columns=list(state.columns), dtype="str"))
+
+
+def _table(state: State, cells: pd.DataFrame) -> Table:
+    kinds = tuple(state.columns[name] for name in cells.columns)
+    return Table(state.source.pool_name, cells.set_axis(cells.index + 1), kinds)
