@@ -1,5 +1,4 @@
 import zlib
-from functools import partial
 
 import openpyxl
 import pandas as pd
@@ -10,15 +9,7 @@ from tests.annotators import label_some, truth_of
 from tests.pools import partly_labeled, synthetic_pool
 from tests.terminal import run
 from tests.test_names import telling
-
-
-def read(path):
-    reader = partial(pd.read_excel, engine="openpyxl") if path.suffix == ".xlsx" else pd.read_csv
-    return reader(path, dtype=str, keep_default_na=False)
-
-
-def save(sheet, path):
-    (sheet.to_excel if path.suffix == ".xlsx" else sheet.to_csv)(path, index=False)
+from tests.worklists import hand_out, read, save, with_classes
 
 
 @pytest.mark.parametrize("name", ["sheet.csv", "sheet.xlsx"])
@@ -217,3 +208,78 @@ def test_an_xlsx_worklist_has_a_drop_down_and_the_guidelines(make_audit, tmp_pat
     book.active = 1
     book.save(path)
     assert audit.import_labels(path).new == 1
+
+
+def test_a_ticket_of_the_rows_name_alone_still_comes_back(audit):
+    sheet = hand_out(audit, "bo", 4).assign(label=["yes", "no", "", ""])
+    sheet["ticket"] = sheet["ticket"].str.split("-").str[0]
+    first, second = audit.import_labels(sheet), audit.import_labels(sheet)
+    assert (first.new, first.put_off, second.new, second.put_off) == (2, 2, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("classes", "cannot_tell"),
+    [
+        (["x", "none", "a, b", "=1+1", "1-2"], "cannot tell"),
+        (["x", "cannot tell", "label"], "cannot tell at all"),
+        ([f"class number {number}" for number in range(300)], "x"),
+    ],
+)
+def test_classes_are_in_the_drop_down_and_come_back_as_themselves(make_audit, tmp_path, classes, cannot_tell):
+    audit, path = (
+        make_audit(with_classes(synthetic_pool(), classes), prediction="said", show="text"),
+        tmp_path / "w.xlsx",
+    )
+    assert repr(cannot_tell) in run("worklist", audit.path, path, "-n", "8", check=True).stdout
+    book = openpyxl.load_workbook(path)
+    [drop_down], listed = book.active.data_validations.dataValidation, book["Classes"]["A"]
+    assert drop_down.formula1 == f"Classes!$A$1:$A${len(classes) + 1}"
+    assert [(cell.value, cell.data_type) for cell in listed] == [(name, "s") for name in (*audit.classes, cannot_tell)]
+    said = [*classes[:5], cannot_tell]
+    for cell, answer in zip(book.active["C"][1:], said, strict=False):
+        cell.value, cell.data_type = answer, "s"
+    book.save(path)
+    assert audit.import_labels(path).put_off == 8 - len(said)
+    assert {answer.label for answer in audit.answers("worklist")} == {*classes[:5], None}
+    with pytest.raises(InputError, match=f"needs a class(?s:.*){cannot_tell}"):
+        audit.import_labels(pd.DataFrame({"id": ["r1"], "label": ["yes"]}))
+
+
+@pytest.mark.parametrize(
+    ("options", "shown"),
+    [({"graded": True, "prediction": "output"}, ["text", "output"]), ({"group": (), "tags": "tags"}, ["text"])],
+)
+def test_graded_answers_are_shown_and_tags_are_not(make_audit, pool, options, shown):
+    pool = pool.assign(output="Answer " + pool["id"], tags=["p;q", "p", "q", ""] * 100)
+    audit = make_audit(pool, show="text", **options)
+    sheet = hand_out(audit, "bo", 12)
+    assert list(sheet.columns) == [*shown, "question", "label", "note", "id", "annotator", "ticket"]
+    taken = audit.import_labels(sheet.assign(label=sheet["id"].map(truth_of(pool))))
+    assert (taken.new, taken.known, audit.status().labels) == (12, 0, 12)
+
+
+def test_the_majority_of_several_votes_counts_in_any_order(audit):
+    votes = [(f"r{row}", f"w{who}", int((who == row % 3) == (row < 3))) for row in range(9) for who in range(3)]
+    assert audit.import_labels(pd.DataFrame(votes, columns=["id", "annotator", "label"])).disputed == 9
+    assert audit.export().set_index("id")["label"].to_dict() == {f"r{row}": int(row >= 3) for row in range(9)}
+
+
+def test_unknown_ids_are_skipped_only_when_asked_and_never_all(audit, tmp_path):
+    (tmp_path / "old.csv").write_text("id,label\nr1,yes\ngone,no\nalso gone,x\nblank,\n")
+    with pytest.raises(InputError, match="--skip-unknown"):
+        audit.import_labels(tmp_path / "old.csv")
+    said = run("import", audit.path, tmp_path / "old.csv", "--skip-unknown", check=True).stdout
+    assert "Imported 1 answer" in said and "Skipped 2 answers" in said
+    with pytest.raises(InputError, match=r"belongs to this audit\.$"):
+        audit.import_labels(pd.DataFrame({"id": ["gone"], "label": ["no"]}), skip_unknown=True)
+
+
+@pytest.mark.parametrize("chosen", ["(score > 0.5) != (truth == 1)", "truth == 1", "score > 0.8"])
+def test_labels_that_cannot_be_a_random_sample_are_refused(audit, pool, chosen):
+    votes = pool.query(chosen).head(50)[["id", "truth"]]
+    contrary = votes.assign(truth=1 - votes["truth"], annotator="cy")
+    votes = pd.concat([votes.assign(annotator="ana"), votes.assign(annotator="bo"), contrary])
+    with pytest.raises(InputError, match="cannot be a random sample"):
+        audit.import_labels(votes, label="truth", random=True)
+    assert audit.log().empty
+    assert audit.import_labels(votes, label="truth").known == 150

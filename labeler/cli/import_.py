@@ -28,7 +28,8 @@ def import_(
 ) -> None:
     """Take in a filled worklist, or labels that you already have.
 
-    FILE is a worklist, or has the pool's id column and a column of labels. All of it is taken, or none.
+    FILE is a worklist, an export of Label Studio, Prodigy or doccano, or has the pool's id column and a column of
+    labels. All of it is taken, or none.
     """
     from labeler.audit import Audit
     from labeler.cli.output import command, say
@@ -50,5 +51,5 @@ def import_(
         if taken.known:
             say(f"The audit did not pick {taken.known:,} of them, so those count only for their own rows.")
         if taken.put_off:
-            say(f"Left blank: {counted(taken.put_off, 'row')}. Those come back before the audit may stop.")
+            say(f"Left blank or skipped: {counted(taken.put_off, 'row')}. Those come back before the audit may stop.")
         say(state_sentence(opened.status()))

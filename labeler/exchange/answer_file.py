@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from labeler.errors import InputError
-from labeler.exchange.tickets import TICKET, redeem
+from labeler.exchange.choices import cannot_tell_words
+from labeler.exchange.tickets import TICKET, Ticket, redeem
 from labeler.labeling.state import State
 from labeler.pool.classes import class_numbers
-from labeler.printable import listing
+from labeler.printable import listing, quoted
 from labeler.stats.arrays import Bools, Floats
 from labeler.tables import values
 from labeler.tables.formulas import undefused
 from labeler.tables.table import Table, spelling_key
 
-_CANNOT_TELL = ("x", "cannot tell", "can't tell", "can’t tell")
 _BOOKKEEPING = ("id", "ticket", "annotator", "note", "question", "audit_group", "audit_prediction")
 
 
@@ -26,12 +26,22 @@ class AnswerFile:
     table: Table
     column: str
     has_tickets: bool
-    rows: list[int]  # −1 for a blank line that names no row
+    tickets: list[Ticket]  # one that is made from an id has only the row
     given: Bools
     labels: list[int | None]  # None is cannot tell, where an answer is given
     names: list[str]
     notes: list[str]
     skipped: int  # answers to ids that are not in the pool
+
+    @cached_property
+    def rows(self) -> list[int]:
+        """−1 for a line that names no row."""
+        return [ticket.row for ticket in self.tickets]
+
+    @cached_property
+    def worklists(self) -> set[str]:
+        """The marks of those that its tickets name."""
+        return {ticket.worklist for ticket in self.tickets if ticket.row >= 0} - {""}
 
     @cached_property
     def answered(self) -> dict[int, int | None]:
@@ -41,35 +51,36 @@ class AnswerFile:
 
 def read_answers(state: State, table: Table, label: str | None, positive: str | None, skip_unknown: bool) -> AnswerFile:
     column = _answer_column(state, table, positive) if label is None else table.column(label, "--label")
+    cannot_tell = cannot_tell_words(state.desk.classes)
     try:
         labels = _labels(state, table, column, positive)
     except InputError as error:
-        raise InputError(f"{error} Nothing was imported; x means cannot tell.") from None
-    given = ~np.isnan(labels) | values.is_one_of(table.text(column), _CANNOT_TELL)
+        raise InputError(f"{error} Nothing was imported. If you cannot tell, write {quoted(cannot_tell[0])}.") from None
+    given = ~np.isnan(labels) | values.is_one_of(table.text(column), cannot_tell)
     has_tickets = any(
         table.text(name).str.strip().str.lower().str.fullmatch(TICKET).any() for name in table.find("ticket")
     )
-    key, rows = _by_ticket(state, table) if has_tickets else _by_id(state, table)
-    unknown = given & (np.array(rows) < 0)
-    if not skip_unknown or unknown.sum() == given.sum():
-        remedy = (
-            "Nothing was imported. Check that the file belongs to this audit; --skip-unknown passes over such rows."
-        )
+    key, tickets = _by_ticket(state, table) if has_tickets else _by_id(state, table)
+    unknown = given & np.array([ticket.row < 0 for ticket in tickets])
+    none_known = unknown.sum() == given.sum()
+    if none_known or not skip_unknown:
+        remedy = "Nothing was imported. Check that the file belongs to this audit"
+        remedy += "." if none_known else ", or pass over such rows with --skip-unknown."
         table.refuse(key, unknown, "names no row of this audit", remedy)
     answers = [None if np.isnan(value) else int(value) for value in labels.tolist()]
     names = list(map(undefused, _optional(table, "annotator")))
-    return AnswerFile(
-        table, column, has_tickets, rows, given & ~unknown, answers, names, _optional(table, "note"), int(unknown.sum())
-    )
+    notes = _optional(table, "note")
+    return AnswerFile(table, column, has_tickets, tickets, given & ~unknown, answers, names, notes, int(unknown.sum()))
 
 
 def _labels(state: State, table: Table, column: str, positive: str | None) -> Floats:
+    cannot_tell = cannot_tell_words(state.desk.classes)
     if state.desk.classes:
-        return class_numbers(table, column, state.desk.classes, blanks=True, skip=_CANNOT_TELL)
-    return values.labels(table, column, blanks=True, positive=positive, skip=_CANNOT_TELL)
+        return class_numbers(table, column, state.desk.classes, blanks=True, skip=cannot_tell)
+    return values.labels(table, column, blanks=True, positive=positive, skip=cannot_tell)
 
 
-def worklist_rows(state: State) -> set[int | None]:
+def _worklist_rows(state: State) -> set[int | None]:
     """The rows that are out on a worklist, or may have come back on one."""
     imported = {event.row for event in state.ledger.events if event.via == "import" and event.drawn}
     return imported | {lease.row for lease in state.leases.on_worklists()}
@@ -80,7 +91,7 @@ def _answer_column(state: State, table: Table, positive: str | None) -> str:
     if table.find("label"):
         return table.column("label", "--label")
     plan = state.ledger.plan
-    planned = (plan.id, plan.score, plan.prediction, *plan.group, *plan.helper)
+    planned = (plan.id, plan.score, plan.prediction, *plan.group, *plan.tags, *plan.helper)
     taken = {spelling_key(name) for name in (*_BOOKKEEPING, *planned) if name}
     others = [name for name in table.cells.columns if spelling_key(name) not in taken]
     if len(others) == 1 and len(table.cells.columns) == 2 and spelling_key(others[0]) not in _pool_keys(state):
@@ -110,13 +121,13 @@ def _optional(table: Table, name: str) -> list[str]:
     return table.text(table.column(name, name)).str.strip().tolist() if table.find(name) else [""] * len(table.cells)
 
 
-def _by_ticket(state: State, table: Table) -> tuple[str, list[int]]:
-    """The column that names rows, and the audit's row for each of the table's, or −1."""
+def _by_ticket(state: State, table: Table) -> tuple[str, list[Ticket]]:
+    """The column that names rows, and what it says on each line."""
     column = table.column("ticket", "the ticket")
     return column, [redeem(state, text) for text in table.text(column).tolist()]
 
 
-def _by_id(state: State, table: Table) -> tuple[str, list[int]]:
+def _by_id(state: State, table: Table) -> tuple[str, list[Ticket]]:
     planned = state.ledger.plan.id
     if planned and table.find(planned):
         return _by_column(state, table, planned)
@@ -124,9 +135,9 @@ def _by_id(state: State, table: Table) -> tuple[str, list[int]]:
         return _by_column(state, table, "id")
     # A worklist calls its column `id` whatever the pool does. In any other file that may be another numbering.
     if table.find("id"):
-        column, rows = _by_column(state, table, "id")
-        if set(rows) <= worklist_rows(state):
-            return column, rows
+        column, tickets = _by_column(state, table, "id")
+        if {ticket.row for ticket in tickets} <= _worklist_rows(state):
+            return column, tickets
     if planned is None:
         raise InputError(
             "This audit was made without --id, so its ids are row numbers and not the pool's column 'id'.\n"
@@ -135,10 +146,10 @@ def _by_id(state: State, table: Table) -> tuple[str, list[int]]:
     return _by_column(state, table, planned)
 
 
-def _by_column(state: State, table: Table, name: str) -> tuple[str, list[int]]:
+def _by_column(state: State, table: Table, name: str) -> tuple[str, list[Ticket]]:
     column = table.column(name, "the rows' ids")
     ids = table.text(column).tolist()
     bare = [undefused(id.strip()) for id in ids]  # as a spreadsheet or our own CSV may have padded them
     found = state.file.rows.find(list({*ids, *bare}))
     rows = [found.get(id, found.get(other, -1)) for id, other in zip(ids, bare, strict=True)]
-    return column, [row if row >= 0 else redeem(state, id) for row, id in zip(rows, ids, strict=True)]
+    return column, [Ticket(row) if row >= 0 else redeem(state, id) for row, id in zip(rows, ids, strict=True)]

@@ -1,16 +1,25 @@
-"""Labels that come in a file: a filled worklist, or labels that were there before the audit."""
+"""Labels that come in a file: a filled worklist, another tool's export, or labels from before the audit."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
 from labeler.exchange.answer_file import AnswerFile, read_answers
 from labeler.exchange.repeats import NOBODY, earlier_owner, refuse_copies
+from labeler.exchange.returns import asked_since, is_whole_worklist, returned_leases, unanswered
+from labeler.exchange.tools.exports import answer_table, read_files, tool_answers
 from labeler.labeling.items import Imported
 from labeler.labeling.state import State
 from labeler.pool.random_samples import refuse_unless_random
-from labeler.tables.read import Tabular, read_table
+from labeler.tables.read import Tabular
 from store import Event, Kind, Lease
+
+
+class _Answer(NamedTuple):
+    event: Event
+    since: int  # the last event before it was asked for; 0 if that is not known
 
 
 def import_labels(
@@ -23,125 +32,91 @@ def import_labels(
     skip_unknown: bool,
     encoding: str | None,
 ) -> Imported:
-    table = read_table(source, encoding, [label or "label", "ticket", state.ledger.plan.id or "id"])
+    files = read_files(source, encoding, [label or "label", "ticket", state.ledger.plan.id or "id"])
+    from_tool = tool_answers(files, label)
     with state.reading():
-        file = read_answers(state, table, label, positive, skip_unknown)
-        if annotator is None and not any(file.names):
-            annotator = earlier_owner(state, file)
-        returned = _returned_worklists(state, file, annotator)
-        names = _names(state, file, annotator, returned)
-        answers = _answers(file, names)
+        table = files[0].table if from_tool is None else answer_table(state, files[0].table.name, from_tool)
+        file = read_answers(state, table, label if from_tool is None else None, positive, skip_unknown)
     with state.writing():
-        draws, asked_again = (
-            state.file.picks.draws([row for row in file.rows if row >= 0]),
-            _asked_again(state, returned),
-        )
-        answers = [
-            event._replace(
-                draw=draws.get(event.about),
-                sample="random" if random and event.row not in draws else None,
-                again=(event.who, event.row) in asked_again,
-            )
-            for event in answers
-        ]
-        _refuse_unless_random(state, [event for event in answers if event.sample])
-        new = [event for event in answers if event.again or _is_new(state, event)]
+        if annotator is None and not any(file.names):
+            annotator = earlier_owner(state, file, is_whole_worklist(state, file))
+        returned = returned_leases(state, file, annotator)
+        names = _names(state, file, annotator, returned)
+        answers = _answers(state, file, names, asked_since(state, file, names, returned), random)
+        _refuse_unless_random(state, [answer.event for answer in answers if answer.event.sample])
         refuse_copies(state, file, answers)
-        skipped = _skipped(state, file, names, returned) if answers else []
-        state.file.events.add(new + skipped)
-        state.leases.imported({event.row for event in new + skipped})
+        new = [event for answer in answers if (event := _as_new(state, answer))]
+        # A spreadsheet with no answer at all may be the wrong copy, while a tool records each skip.
+        put_off = unanswered(state, file, names, returned) if answers or from_tool else []
+        done = {event.row for event in new}
+        put_off = [event for event in put_off if event.row not in done]
+        state.file.events.add(new + put_off)
+        state.leases.imported(done | {event.row for event in put_off})
+        if new or put_off:
+            state.leases.imported({lease.row for lease in returned if lease.expires})
     with state.reading():
-        disputed = len({event.row for event in answers} & state.ledger.disputed.keys())
+        disputed = len(file.answered.keys() & state.ledger.disputed.keys())
     known = sum(not event.drawn for event in new)
-    return Imported(len(new), known, len(answers) - len(new), len(skipped), disputed, file.skipped, file.column)
-
-
-def _asked_again(state: State, returned: list[Lease]) -> set[tuple[str, int]]:
-    """The rows of a worklist that its holder had answered before, and now answers blind."""
-    return {(lease.who, lease.row) for lease in returned if lease.who in state.ledger.state(lease.row).people}
-
-
-def _refuse_unless_random(state: State, declared: list[Event]) -> None:
-    labels = {event.about: event.label for event in declared if event.label is not None}
-    remedy = "Nothing was imported. Without --random, they count only for their own rows."
-    refuse_unless_random(
-        state.desk.survey.questions[0], np.array([*labels], np.intp), np.array([*labels.values()]), remedy
-    )
-
-
-def _returned_worklists(state: State, file: AnswerFile, annotator: str | None) -> list[Lease]:
-    """The leases of the worklists that this file brings back, even if it was cut down to ids and labels."""
-    answered, listed = file.answered, set(file.rows)
-    if not file.has_tickets and 2 * len(state.file.picks.draws(list(answered))) <= len(answered):
-        return []  # other labels, which meet a worklist by chance
-    worklists = defaultdict(list)
-    for lease in state.leases.on_worklists():
-        worklists[lease.who, lease.expires].append(lease)
-    given_names = {state.name(name) for name in ({annotator} if annotator is not None else set(file.names) - {""})}
-    # Answers that they gave before say nothing of a worklist that has those rows for a second opinion.
-    fresh = {row for row in answered if given_names.isdisjoint(state.ledger.state(row).opinions)}
-    returned = []
-    for (holder, expires), leases in worklists.items():
-        rows = {lease.row for lease in leases}
-        is_theirs = file.has_tickets or not given_names or holder in given_names
-        looks_like_it = bool((rows & listed) - answered.keys()) or 2 * len(rows & listed) > len(rows)
-        only_repeats = bool(expires) and answered.keys() <= rows and holder in (given_names or {holder})
-        if (rows & fresh or only_repeats) and (is_theirs or looks_like_it):
-            # Released leases all end at 0, so only the file can say which were of one worklist.
-            returned += [lease for lease in leases if expires or lease.row in listed]
-    return returned
+    return Imported(len(new), known, len(answers) - len(new), len(put_off), disputed, file.skipped, file.column)
 
 
 def _names(state: State, file: AnswerFile, annotator: str | None, returned: list[Lease]) -> list[str]:
     """Whose each line is: as the caller says, or else the file, or else whoever had the worklist."""
     names = file.names if annotator is None else [annotator] * len(file.rows)
     if annotator is None and "" in names:
-        holders = {lease.who for lease in returned}
-        if len(holders) > 1:
-            holder_of = {lease.row: lease.who for lease in sorted(returned, key=lambda lease: lease.expires)}
-            names = [name or holder_of.get(row, NOBODY) for name, row in zip(names, file.rows, strict=True)]
-        else:
-            owner = holders.pop() if holders else NOBODY
-            names = [name or owner for name in names]
+        if file.worklists and not returned:  # it was released, and its leases lost their mark
+            listed = set(file.rows)
+            returned = [lease for lease in state.leases.on_worklists() if not lease.expires and lease.row in listed]
+        holder_of = {lease.row: lease.who for lease in sorted(returned, key=lambda lease: lease.expires)}
+        holders = set(holder_of.values())
+        otherwise = holders.pop() if len(holders) == 1 else NOBODY
+        names = [name or holder_of.get(row, otherwise) for name, row in zip(names, file.rows, strict=True)]
     spelled = {name.casefold(): state.person(name) for name in set(names)}
     for who in spelled.values():
         state.ledger.refuse_withdrawn(who)
     return [spelled[name.casefold()] for name in names]
 
 
-def _answers(file: AnswerFile, names: list[str]) -> list[Event]:
-    answers: dict[tuple[str, int], Event] = {}
+def _answers(state: State, file: AnswerFile, names: list[str], since: list[int], random: bool) -> list[_Answer]:
+    """One for each person and row. Of an export with several worklists, that is the answer to the latest."""
+    draws = state.file.picks.draws(list(file.answered))
+    answers: dict[tuple[str, int], _Answer] = {}
     clash = np.zeros(len(names), bool)
     for at in np.flatnonzero(file.given).tolist():
-        event = Event(names[at], Kind.ANSWER, file.rows[at], file.labels[at], via="import", note=file.notes[at])
-        clash[at] = answers.setdefault((names[at], file.rows[at]), event).label != event.label
+        who, row, label = names[at], file.rows[at], file.labels[at]
+        earlier = answers.get((who, row))
+        if earlier is None or earlier.since < since[at]:
+            sample = "random" if random and row not in draws else None
+            event = Event(who, Kind.ANSWER, row, label, "import", file.notes[at], draws.get(row), sample)
+            answers[who, row] = _Answer(event, since[at])
+        elif earlier.since == since[at]:
+            clash[at] = earlier.event.label != label
     remedy = "Nothing was imported. Keep one, or say whose each is in a column `annotator`."
     file.table.refuse(file.column, clash, "contradicts an earlier row with the same id", remedy)
     return list(answers.values())
 
 
-def _is_new(state: State, event: Event) -> bool:
-    """Not what this person's last import of the row said, so that a repeat does not undo a later change."""
-    own = [old for old in state.ledger.by_row.get(event.about, ()) if (old.who, old.kind) == (event.who, event.kind)]
-    before = [old for old in own if old.via == "import"] or own
-    if not before or (event.drawn and not state.ledger.state(event.about).drawn):
-        return True
-    return before[-1].label != event.label or event.note not in ("", before[-1].note)
+def _refuse_unless_random(state: State, declared: list[Event]) -> None:
+    """Judged by each row's commonest answer."""
+    votes: dict[int, Counter[int]] = defaultdict(Counter)
+    for event in declared:
+        if event.label is not None:
+            votes[event.about][event.label] += 1
+    if votes:
+        rows, labels = np.array(list(votes), np.intp), np.array([each.most_common(1)[0][0] for each in votes.values()])
+        remedy = "Nothing was imported. Without --random, they count only for their own rows."
+        refuse_unless_random(state.desk.survey.questions[0], rows, labels, remedy)
 
 
-def _skipped(state: State, file: AnswerFile, names: list[str], returned: list[Lease]) -> list[Event]:
-    """The rest of a worklist that comes back in part, blank or deleted. People skip hard rows, so these are put off."""
-    answered = file.answered
-    listed = {row: who for row, who in zip(file.rows, names, strict=True) if row >= 0}
-    sender = names[0] if len(set(names)) == 1 else None
-    rest = {lease.row: listed.get(lease.row) or sender or lease.who for lease in returned}
-    if file.has_tickets:
-        rest |= listed
-    draws, asked_again = state.file.picks.draws(list(rest)), _asked_again(state, returned)
-    return [
-        Event(who, Kind.LATER, row, via="import", draw=draws.get(row))
-        for row, who in rest.items()
-        if row not in answered
-        and who not in state.ledger.state(row).put_off_by
-        and (who not in state.ledger.state(row).opinions or (who, row) in asked_again)
-    ]
+def _as_new(state: State, answer: _Answer) -> Event | None:
+    """The event to add, or None if the audit has it. A file that comes twice must not undo a later change."""
+    event, ledger = answer.event, state.ledger
+    own = [old for old in ledger.by_row.get(event.about, ()) if (old.who, old.kind) == (event.who, Kind.ANSWER)]
+    recent = [old for old in own if old.number > answer.since]
+    if not recent:
+        return event._replace(again=bool(own))
+    if event.drawn and not ledger.state(event.about).drawn:
+        return event
+    said = [old for old in recent if old.via == "import"] or recent
+    last_each_time = [old for old, after in zip_longest(said, said[1:]) if after is None or after.again]
+    return None if any(old.label == event.label and event.note in ("", old.note) for old in last_each_time) else event
