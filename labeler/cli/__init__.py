@@ -7,7 +7,9 @@ from contextlib import suppress
 import click
 
 from labeler.cli import (
+    add_model,
     amend,
+    compare,
     demo,
     estimate,
     explain,
@@ -41,6 +43,7 @@ _SECTIONS: dict[str, list[click.Command]] = {
         report.report,
         export.export,
     ],
+    "Compare models": [add_model.add_model, compare.compare],
     "Without an audit file": [
         estimate.estimate,
         simulate.simulate,
