@@ -11,7 +11,8 @@ import pytest
 from demo_data import DEMOS
 from labeler import Audit, Plan
 from labeler.cli import cli
-from labeler.plan import flag
+from labeler.plan import ModelPlan, flag
+from labeler.simulation import simulate
 from tests.annotators import label_some
 from tests.terminal import Terminal, run
 
@@ -38,6 +39,7 @@ def test_a_page_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text, pool = PAGES[page], pd.DataFrame(DEMOS["reviews"].rows())
     pool.head(20).to_csv("old-labels.csv", index=False)
+    pool[["id"]].assign(score=pool["score"] ** 0.7).to_csv("retrained.csv", index=False)
     if "--write-pool" not in text:
         pool.to_csv("pool.csv", index=False)
     if "fairlabel init audit.db" not in text:
@@ -61,10 +63,23 @@ def test_every_command_and_plan_option_is_in_the_manual():
     assert all(f"| `{flag(option.name)}" in PAGES[ROOT / "docs" / "planning.md"] for option in fields(Plan))
 
 
-def test_every_json_key_is_documented(audit):
-    status = audit.status().to_dict()
-    parts = [status, status["gaps"][0], status["groups"][0], status["forecast"], status["team"], status["source"]]
-    assert [key for part in parts for key in part if f"`{key}`" not in PAGES[ROOT / "docs" / "json.md"]] == []
+def keys(value):
+    """At every depth, but for the plan's options and the names of groups, metrics and columns."""
+    if isinstance(value, list):
+        return set().union(*map(keys, value))
+    if not isinstance(value, dict):
+        return set()
+    named = ("plan", "helper_trust", "errors_by_group", "agreement_by_group")
+    inner = (item for key, item in value.items() if key not in named and not (key == "rates" and "name" in value))
+    return set(value).union(*map(keys, inner))
+
+
+def test_every_json_key_is_documented(audit, pool):
+    label_some(audit, pool, 5)
+    audit.add_model("strict", score="score", threshold=0.6)
+    done = simulate(pool, audit.plan, "truth", then=ModelPlan(name="strict", score="score", threshold=0.6))
+    found = keys([audit.status().to_dict(), audit.compare("score", "strict").to_dict(), done.to_dict()])
+    assert {key for key in found if f"`{key}`" not in PAGES[ROOT / "docs" / "json.md"]} == set()
 
 
 def test_links_lead_somewhere():

@@ -12,7 +12,7 @@ from labeler.cli.options import encoding_option, example, json_option, plan_from
 @plan_options()
 @encoding_option
 @json_option
-@click.option("--all", "everything", is_flag=True, help="Add the other metrics and the plan.")
+@click.option("--all", "everything", is_flag=True, help="Add the methods, the other metrics and the plan.")
 def estimate(pool: Path, label: str, encoding: str | None, as_json: bool, everything: bool, **options: Any) -> None:
     """Estimate the gaps from a file labeled in part, at random."""
     from labeler import estimation

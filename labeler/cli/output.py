@@ -43,17 +43,7 @@ def show_json(value: Any) -> None:
 def show_status(status: Status, everything: bool) -> None:
     notes = status.source.notes if status.source.created_at is None else ()  # for an audit, `init` has said these
     say(wording.finding(status), wording.state_sentence(status), *notes, *wording.cautions(status), "")
-    if status.plan.tolerance is not None and len(status.gaps) > 1:
-        say(*(wording.verdict_sentence(gap, status.plan) for gap in status.gaps), "")
-    shown = [tables.gaps(status), tables.scopes(status), tables.rates(status), tables.helpers(status)]
-    if everything:
-        shown += [
-            tables.scopes(status, planned=False),
-            tables.allocation(status),
-            tables.annotators(status),
-            tables.plan(status),
-        ]
-    show(*shown, tables.agreement(status), tables.amendments(status))
+    show(*tables.overview(status, everything))
 
 
 def command(name: str, audit: Path, *more: str) -> str:

@@ -1,21 +1,23 @@
 import os
 from pathlib import Path
-from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from labeler.cli.options import encoding_option, example, json_option, plan_from, plan_options, pool_argument
-from labeler.plan import METHODS
-
-if TYPE_CHECKING:
-    from labeler.views.simulation import Simulation
+from labeler.errors import InputError
+from labeler.plan import METHODS, ModelPlan, Plan
 
 # Another process takes a second to start, which this many runs repay.
 _RUNS_PER_JOB = 10
 
 
-@click.command(epilog=example("simulate labeled.csv --truth truth --score score --group sex --runs 100"))
+@click.command(
+    epilog=example(
+        "simulate labeled.csv --truth truth --score score --group sex --runs 100",
+        "simulate labeled.csv --truth truth --score score --group sex --errors 0.15,0,0",
+    )
+)
 @pool_argument
 @click.option("--truth", required=True, metavar="COL", help="The true label of every row.")
 @plan_options()
@@ -25,56 +27,82 @@ _RUNS_PER_JOB = 10
 @click.option("--method", type=click.Choice(METHODS), default="bc", help="Whose figures to report. Default: bc")
 @click.option("--batch", type=int, default=1, metavar="N", help="Pick N rows at a time, as a worklist does.")
 @click.option("--jobs", type=int, metavar="N", help="How many processes to use. Default: up to one for each core.")
+@click.option("--errors", metavar="RATES", help="An annotator for each error rate, such as 0.15,0,0.")
+@click.option("--votes", multiple=True, metavar="COL", help="A column of real annotators' answers. Repeatable.")
+@click.option("--judge", metavar="RATE|COL", help="A judge with this error rate, or with this column's answers.")
+@click.option("--then-score", metavar="COL", help="Add a second model at the stop, with this score.")
+@click.option("--then-threshold", type=float, metavar="X", help="Its threshold; by itself, for the first score.")
+@click.option("--then-prediction", metavar="COL", help="Its decisions or classes.")
+@click.option("--then-against", is_flag=True, help="Spend its labels on the change from the first model.")
+@click.option("--then-width", type=float, metavar="W", help="The target for its gaps, or for that change.")
 @encoding_option
 @json_option
 def simulate(
     pool: Path,
     truth: str,
     runs: int,
-    method: str,
-    batch: int,
     jobs: int | None,
+    errors: str | None,
+    judge: str | None,
     encoding: str | None,
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Try a plan on a pool whose true labels are known."""
-    from labeler import simulation
-    from labeler.cli.output import progress_bar, show_json
+    """Try a plan on a pool whose true labels are known.
 
+    Annotators answer from --truth, unless --errors or --votes says otherwise. An --expert always does.
+    """
+    from labeler import simulation
+    from labeler.cli.output import progress_bar, say, show, show_json
+    from labeler.display import simulated
+
+    how = {name: options.pop(name) for name in ("method", "batch", "votes")}
+    second = {name.removeprefix("then_"): options.pop(name) for name in list(options) if name.startswith("then_")}
     plan = plan_from(options, pool, encoding)
+    how |= {"errors": _rates(errors), "judge": _rate_or_column(judge), "then": _second_model(plan, **second)}
     if jobs is None:
         jobs = max(min(os.cpu_count() or 1, runs // _RUNS_PER_JOB), 1)
     with progress_bar("Simulating", always=True) as report:
         done = simulation.simulate(
-            pool, plan, truth, runs=runs, method=method, batch=batch, encoding=encoding, jobs=jobs, on_progress=report
+            pool, plan, truth, runs=runs, encoding=encoding, jobs=jobs, on_progress=report, **how
         )
     if as_json:
         show_json(done.to_dict())
-    else:
-        _show(done)
+        return
+    say(*simulated.first_lines(done), "")
+    show(simulated.beside_the_truth(done))
+    if (then := simulated.with_second_model(done)) is not None:
+        say("", *simulated.second_lines(done, then, second["against"]), "")
+        show(simulated.beside_the_truth(then, second["against"]))
 
 
-def _show(done: "Simulation") -> None:
-    from labeler.cli.output import say, show
-    from labeler.display.tables import TextTable
-    from labeler.display.units import counted, gap_span, signed
-    from labeler.printable import one_line
-    from labeler.stats.intervals import Interval
+def _rates(typed: str | None) -> list[float]:
+    try:
+        return [] if typed is None else [float(rate) for rate in typed.split(",")]
+    except ValueError:
+        raise InputError("--errors takes an error rate for each annotator, such as 0.15,0,0.") from None
 
-    labels, reasons = [run.labels for run in done.runs], [run.stop_reason for run in done.runs]
-    say(
-        f"{counted(len(labels), 'run')} of {done.method} from seed {done.plan.seed}: "
-        f"{done.mean_labels:,.0f} labels on average ({min(labels):,} to {max(labels):,}) of {done.rows:,} rows.",
-        f"Stopped on: {', '.join(f'{reason} {reasons.count(reason)}' for reason in sorted(set(reasons)))}.",
-        f"Every interval held the pool's true gap in {done.coverage:.1%} of runs.",
-        "",
+
+def _rate_or_column(typed: str | None) -> float | str | None:
+    try:
+        return None if typed is None else float(typed)
+    except ValueError:
+        return typed
+
+
+def _second_model(
+    plan: Plan, score: str | None, threshold: float | None, prediction: str | None, against: bool, width: float | None
+) -> ModelPlan | None:
+    if score is None and threshold is None and prediction is None:
+        if against or width is not None:
+            raise InputError("Give the second model: --then-score, --then-threshold or --then-prediction.")
+        return None
+    first = ModelPlan.first(plan).name
+    return ModelPlan(
+        name=f"after {first}",
+        score=score or (plan.score if prediction is None else None),
+        threshold=threshold,
+        prediction=prediction,
+        against=first if against else None,
+        width=width,
     )
-    rows = []
-    for gaps in zip(*(run.gaps for run in done.runs), strict=True):
-        ends = [(gap.mean, gap.low, gap.high) for gap in gaps if gap.mean is not None]
-        average = Interval(*map(fmean, zip(*ends, strict=True))) if ends else None
-        held = f"{fmean(gap.holds for gap in gaps):.0%}"
-        rows.append([one_line(gaps[0].group), gaps[0].metric, signed(gaps[0].truth), gap_span(average), held])
-    title = f"Gaps to {one_line(done.plan.reference or '')}, in points"
-    show(TextTable(title, ["Group", "Metric", "True gap", "Average result", "Held"], rows))

@@ -11,6 +11,7 @@ from functools import cached_property
 
 from labeler.plan import Plan
 from labeler.pool.source import Source
+from labeler.results.selection import Selection
 from labeler.results.team import Team
 from labeler.stats.arrays import Floats
 from labeler.stats.density import density
@@ -144,6 +145,7 @@ class Status:
     plan: Plan  # as amended, and with this model's score, threshold and metric
     source: Source
     model: str
+    aside: bool  # another metric or class was asked of the model, and no labels go to that
     classes: tuple[str, ...]  # none for yes and no
     standard: str  # one annotator, panel, expert or unchecked
     rows: int
@@ -160,6 +162,7 @@ class Status:
     worse_than_chance: bool  # the labels show that rows predicted yes are positive less often than the others
     gaps: tuple[Gap, ...]
     groups: tuple[Group, ...]  # each reference before its groups
+    selection: Selection | None  # None where the model says no yes or no: if graded, or for the accuracy over classes
     models: tuple[ModelSummary, ...]  # all of them, oldest first
     helper_trust: Mapping[str, float]  # the weight that the labels give the score and each helper; empty without any
     forecast: Forecast
@@ -184,6 +187,20 @@ class Status:
     @property
     def own_model(self) -> ModelSummary:
         return next(each for each in self.models if each.name == self.model)
+
+    @property
+    def audited_models(self) -> tuple[ModelSummary, ...]:
+        """Without the one that stands for a question asked aside."""
+        return self.models[:-1] if self.aside else self.models
+
+    @property
+    def is_latest(self) -> bool:
+        """Whether labels go to this model."""
+        return not self.aside and self.model == self.models[-1].name
+
+    @property
+    def needs_labels(self) -> bool:
+        return self.plan.metric != "selection"
 
     @cached_property
     def other_gaps(self) -> tuple[Gap, ...]:

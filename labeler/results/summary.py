@@ -15,6 +15,7 @@ from labeler.results.models import model_summary, verdicts_of
 from labeler.results.parts import Part, parts_of
 from labeler.results.progress import progress_of
 from labeler.results.quality import team_of
+from labeler.results.selection import Decided, selection_of
 from labeler.results.signing import signed_otherwise
 from labeler.results.status import Gap, Status
 from labeler.stats.arrays import Floats
@@ -38,11 +39,14 @@ def summarize(desk: Desk, model: str, source: Source, stop_reason: str | None, s
         return int((answers.counts_as_labeled & (answers.drawn == drawn)).sum())
 
     planned, others = gaps(plan.metrics), _other_metrics(desk, model)
+    groups = tuple(each for part in parts for each in groups_of(part, (*plan.metrics, *others), bool(plan.score)))
+    decided = [Decided(each.name, each.rows, round(each.selection_rate * each.rows), each.too_small) for each in groups]
     at_random = answers.rows[answers.counts_as_labeled & (answers.drawn == Drawn.RANDOM)]
     return Status(
         plan=plan,
         source=source,
         model=model,
+        aside=model not in ledger.models,
         classes=desk.classes,
         standard=progress.standard,
         rows=desk.rows,
@@ -60,7 +64,8 @@ def summarize(desk: Desk, model: str, source: Source, stop_reason: str | None, s
         width=progress.width,
         worse_than_chance=estimate.worse_than_chance(),
         gaps=planned,
-        groups=tuple(each for part in parts for each in groups_of(part, (*plan.metrics, *others), bool(plan.score))),
+        groups=groups,
+        selection=None if _of_right_answers(desk, model) else selection_of(plan, decided, source.left_out),
         models=tuple(model_summary(desk, name) for name in desk.models),
         helper_trust=_helper_trust(desk, model, parts[0]),
         forecast=progress.forecast,
@@ -74,10 +79,15 @@ def summarize(desk: Desk, model: str, source: Source, stop_reason: str | None, s
     )
 
 
+def _of_right_answers(desk: Desk, model: str) -> bool:
+    plan = desk.plan_of(model)
+    return plan.graded or (bool(desk.classes) and plan.metric == "accuracy")
+
+
 def _other_metrics(desk: Desk, model: str) -> list[str]:
     """Where a positive is a right answer, only accuracy has a meaning; where it is one of several classes, none."""
     plan = desk.plan_of(model)
-    if plan.graded or (desk.classes and plan.metric == "accuracy"):
+    if _of_right_answers(desk, model):
         return []
     left_out = (*plan.metrics, "selection", *(["accuracy"] if desk.classes else []))
     return [metric for metric in METRICS if metric not in left_out]

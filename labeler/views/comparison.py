@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from typing import Any, Self
 
-from labeler.display import json_values
+from labeler.display import json_values, wording
 from labeler.results import comparison
 
 
@@ -13,4 +13,12 @@ class Comparison(comparison.Comparison):
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON of `compare --json`."""
-        return json_values.plain(self)
+        return json_values.comparison_to_dict(self)
+
+    def __str__(self) -> str:
+        return wording.comparison_finding(self)
+
+    def _repr_html_(self) -> str:
+        from labeler.report.notebook_comparison import notebook_comparison
+
+        return notebook_comparison(self)

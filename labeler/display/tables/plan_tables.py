@@ -1,0 +1,67 @@
+"""The plan, and what was changed in it."""
+
+from labeler.display.tables.text_table import TextTable
+from labeler.display.units import counted, percent
+from labeler.display.wording.rules import aim_sentence, rule_sentence
+from labeler.display.wording.terms import prediction_word
+from labeler.plan import Plan
+from labeler.printable import listing, one_line, quoted
+from labeler.results.status import Status
+
+
+def amendments(status: Status) -> TextTable:
+    def value(setting: object) -> str:
+        return listing(setting) if isinstance(setting, list | tuple) and setting else str(setting or "off")
+
+    rows = [
+        [
+            each.at[:19].replace("T", " "),
+            one_line(each.by),
+            f"{each.option} from {value(each.old)} to {value(each.new)}",
+            f"{each.labels:,}",
+        ]
+        for each in status.team.amendments
+    ]
+    return TextTable("Amendments to the plan", ["When (UTC)", "By", "Change", "Labels then"], rows)
+
+
+def plan(status: Status) -> TextTable:
+    plan = status.plan
+    shown = [group for group in status.groups if not (plan.tags and group.is_reference)]
+    groups = ", ".join(f"{one_line(group.name)} ({group.rows:,})" for group in shown)
+    rows = [
+        ["Pool", f"{counted(status.rows, 'row')} of {status.source.pool_name}"],
+        ["Tags" if plan.tags else "Groups", f"By {listing(plan.tags or plan.group)}: {groups}"],
+        *(["Note", note] for note in status.source.notes),
+        ["Classes", listing(status.classes)],
+        _prediction(status),
+        ["A yes is", f"{plan.yes_is.capitalize()} for the person" if plan.yes_is else ""],
+        ["Helpers", listing(plan.helper)],
+        ["Measures", aim_sentence(plan)],
+        ["Stops", rule_sentence(plan)],
+        *(_labeling(plan) if status.needs_labels else ()),
+    ]
+    return TextTable("The plan", [], [row for row in rows if row[1]])
+
+
+def _prediction(status: Status) -> list[str]:
+    plan = status.plan
+    if plan.graded:
+        return ["Graded", "Annotators say whether the model's output is right"]
+    if status.selection is None:
+        return ["Predicted class", f"In {quoted(plan.prediction or '')}"]
+    by_score = f"{quoted(plan.score or '')} > {plan.threshold or 0:g}"
+    when = f"{quoted(plan.prediction)} says so" if plan.prediction else by_score
+    return [f"Predicted {prediction_word(status, True)}", f"When {when}"]
+
+
+def _labeling(plan: Plan) -> list[list[str]]:
+    picks = "The row that narrows the gap most" if plan.strategy == "active" else "At random"
+    checks = "None" if plan.overlap == 0 else f"By the expert: {listing(plan.expert)}" if plan.expert else ""
+    return [
+        ["Picks", f"{picks}, with seed {plan.seed}"],
+        ["Checks", checks or "Where one tells more than a new row"],
+        ["Overlap", f"At least {percent(plan.overlap)} of rows go to a second annotator" if plan.overlap else ""],
+        ["Annotators see", listing(plan.show) or "Only the row's id"],
+        ["Question", one_line(plan.question, 500)],
+    ]

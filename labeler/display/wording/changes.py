@@ -1,0 +1,124 @@
+"""A `Comparison` in sentences: whether a gap shrank, and who gained or lost."""
+
+from labeler.display.units import counted, gap_span, is_exact, percent, probability, signed
+from labeler.display.wording.rules import standard_sentence
+from labeler.display.wording.terms import SCOPES, distance_from_zero, metric_title, reference_of, sentence, some
+from labeler.plan import Plan
+from labeler.printable import one_line, quoted
+from labeler.results.comparison import Change, Comparison
+from labeler.stats.intervals import Interval
+from labeler.stats.metrics import METRICS
+
+_NOTHING = 1e-9
+
+
+def comparison_finding(comparison: Comparison) -> str:
+    change, plan = leading_change(comparison), comparison.plan
+    said = [change_sentence(comparison, change), cause_sentence(comparison, change), _tally(comparison)]
+    if plan.metric != "selection":
+        if comparison.labels:
+            said.append(standard_sentence(comparison.standard, plan))
+        else:
+            said.insert(0, "With no labels yet, this is only what the models' own scores suggest.")
+    return " ".join(filter(None, said))
+
+
+def comparison_notes(comparison: Comparison) -> list[str]:
+    said = []
+    if comparison.accuracy is not None and comparison.labels:
+        said.append(
+            f"The accuracy over all rows changed by {gap_span(comparison.accuracy)} points. "
+            f"Both models are measured on the same {counted(comparison.labels, 'label')}."
+        )
+    if not all(each.old and each.new and is_exact(each.old) and is_exact(each.new) for each in comparison.changes):
+        said.append("Each change is estimated directly, so it need not equal new minus old, which are less precise.")
+    if small := some(dict.fromkeys(one_line(each.group) for each in comparison.changes if each.too_small)):
+        said.append(f"Too small to judge: {small}.")
+    return said
+
+
+def leading_change(comparison: Comparison) -> Change:
+    """The one that is surely large for most rows or, failing that, is likely to be."""
+
+    def weight(each: Change) -> tuple[float, float]:
+        if each.change is None:
+            return -1, 0
+        return distance_from_zero(each.change) * each.rows, abs(each.change.mean) * each.rows
+
+    return max((each for each in comparison.changes if not each.too_small), key=weight)
+
+
+def outcome(change: Change, plan: Plan) -> str:
+    """shrank, grew, unchanged, unclear, undefined, or too small to judge."""
+    if change.too_small:
+        return "too small to judge"
+    if change.change is None or change.smaller is None or change.old is None or change.new is None:
+        return "undefined"
+    if _is_none(change.change):
+        return "unchanged"
+    if distance_from_zero(change.change) > 0 and max(change.smaller, 1 - change.smaller) >= plan.level:
+        return "shrank" if change.smaller > 0.5 else "grew"
+    return "unclear"
+
+
+def change_sentence(comparison: Comparison, change: Change) -> str:
+    plan, came_out = comparison.plan, outcome(change, comparison.plan)
+    models = f"from {quoted(comparison.old)} to {quoted(comparison.new)}"
+    gap = (
+        f"the gap in the {metric_title(plan, change.metric)} between {one_line(change.group)} and "
+        f"{reference_of(plan, change.reference)}"
+    )
+    if change.change is None or change.smaller is None or change.old is None or change.new is None:
+        return sentence(f"{gap} is undefined for one of the models, and so is its change")
+    if came_out == "unchanged":
+        return sentence(f"{models}, {gap} did not change")
+    verb = came_out if came_out in ("shrank", "grew") else "may have shrunk or grown"
+    said = f"{models}, {gap} {verb}: from {signed(change.old.mean)} to {signed(change.new.mean)} points"
+    said += f" {SCOPES[plan.scope]}, a change of {gap_span(change.change)}"
+    if is_exact(change.change) and is_exact(change.old):
+        return sentence(said)
+    chance = probability(change.smaller)
+    return f"{sentence(f'{said} with {percent(plan.level)} probability')} The probability that it shrank is {chance}."
+
+
+def cause_sentence(comparison: Comparison, change: Change) -> str:
+    """Whether it moved because one group gained or the other lost. It claims only what the intervals show."""
+    plan, came_out = comparison.plan, outcome(change, comparison.plan)
+    moves = {each.group: each.change for each in comparison.rates if each.metric == change.metric}
+    own, other = moves[change.group], moves[change.reference]
+    if change.change is None or own is None or other is None or came_out == "unchanged":
+        return ""
+    higher_is_gain = METRICS[change.metric].higher_is_favorable(plan.yes_is)
+
+    def moved(name: str, move: Interval) -> str:
+        if _is_none(move):
+            return f"the rate for {name} did not change"
+        if distance_from_zero(move) <= _NOTHING:
+            return f"{name} shows no clear change, {gap_span(move)}"
+        gained = (move.mean > 0) == higher_is_gain
+        return f"{name} {'gained' if gained else 'lost'}: its rate moved by {gap_span(move)} points"
+
+    sides = [(one_line(change.group), own, 1), (one_line(change.reference), other, -1)]
+    causes: list[str] = []
+    rest: list[str] = []
+    for name, move, sign in sides:
+        drove_it = distance_from_zero(move) > _NOTHING and sign * move.mean * change.change.mean > 0
+        (causes if drove_it else rest).append(moved(name, move))
+    if came_out not in ("shrank", "grew"):
+        return f"Of the two groups, {'; '.join([*causes, *rest])}."
+    if not causes:
+        return f"The labels do not show which group that comes from: {'; '.join(rest)}."
+    return f"It {came_out} because {', and because '.join(causes)}." + "".join(f" Meanwhile {each}." for each in rest)
+
+
+def _is_none(change: Interval) -> bool:
+    return is_exact(change) and abs(change.mean) < _NOTHING
+
+
+def _tally(comparison: Comparison) -> str:
+    outcomes = [outcome(each, comparison.plan) for each in comparison.changes if not each.too_small]
+    if len(outcomes) < 2:
+        return ""
+    return (
+        f"Of {len(outcomes)} gaps, {outcomes.count('shrank')} clearly shrank and {outcomes.count('grew')} clearly grew."
+    )
