@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy.special import logit
+from scipy.special import logit, softmax
 
 from labeler import InputError, Plan
 from labeler.pool.models import read_model
@@ -103,3 +103,42 @@ def test_of_two_probabilities_the_one_for_the_positive_class_is_read():
 def test_a_row_of_totals_is_no_case():
     with pytest.raises(InputError, match="total of the rows above: row 400"):
         model([*DECILES[:-1], DECILES[:-1].sum()], threshold=5)
+
+
+def many_classes(count, sharpness, seed):
+    chances = softmax(np.random.default_rng(seed).normal(0, sharpness, (len(POOL), count)), axis=1)
+    return chances.max(axis=1), [f"kind {best}" for best in chances.argmax(axis=1)]
+
+
+@pytest.mark.parametrize("count", [3, 4, 10, 50])
+@pytest.mark.parametrize("sharpness", [0.5, 2, 5])
+@pytest.mark.parametrize(
+    ("score", "predicted"), [("confidence", "predicted"), ("score", "y_pred"), ("p", "label"), ("max_prob", "animal")]
+)
+def test_the_confidence_of_many_classes_is_never_read_as_a_chance_of_yes(count, sharpness, score, predicted):
+    confidence, classes = many_classes(count, sharpness, seed=count)
+    pool = POOL.drop(columns="score").assign(**{score: confidence, predicted: classes})
+    with pytest.raises(InputError, match=f"--prediction {predicted}\\."):
+        read_pool(pool, Plan(score=score, group="group"))
+    assert read_pool(pool, Plan(score=score, prediction=predicted, group="group")).plan.metric == "accuracy"
+
+
+@pytest.mark.parametrize("sharpness", [0.5, 2, 5])
+def test_ten_classes_are_noticed_with_no_name_to_go_by(sharpness):
+    confidence, classes = many_classes(10, sharpness, seed=1)
+    with pytest.raises(InputError, match="--prediction animal"):
+        read_pool(POOL.assign(score=confidence, animal=classes), Plan(score="score", group="group"))
+
+
+def test_a_confidence_is_suggested_with_its_prediction():
+    confidence, classes = many_classes(10, 2, seed=0)
+    found = suggest(read_table(POOL.drop(columns="score").assign(confidence=confidence, predicted=classes)))
+    assert (found["score"], found["prediction"]) == ("confidence", "predicted")
+
+
+def test_a_chance_of_yes_is_taken_beside_columns_of_classes():
+    pool = POOL.assign(confidence=CHANCE, predicted=YES, country=many_classes(20, 1, seed=0)[1])
+    assert read_pool(pool, Plan(score="confidence", group="group")).model.score == pytest.approx(CHANCE)
+    assert "prediction" not in suggest(read_table(pool))
+    mild = POOL.assign(score=0.2 + 0.8 * CHANCE**3, race=many_classes(6, 1, seed=0)[1])
+    assert read_pool(mild, Plan(score="score", group="group")).model.threshold == 0.5

@@ -15,6 +15,7 @@ from labeler.tables.table import Table
 
 MISSING = "(missing)"
 NONE_OF_THESE = "(none of these)"
+ATTRIBUTE_NAME = re.compile(r"group|race|sex|gender|ethnic|(?<![a-z])age|language|region", re.IGNORECASE)
 # A column with more different numbers than this is taken for a quantity, such as age, and not for codes.
 _MOST_CODES = 12
 
@@ -44,10 +45,14 @@ def attributes(table: Table, columns: Sequence[str], bands: Mapping[str, str]) -
     return list(found.values())
 
 
-def _unbanded(table: Table, column: str) -> Attribute:
+def needs_bands(table: Table, column: str) -> bool:
     distinct = table.text(column).drop_duplicates().head(1000).tolist()
     numbers = {key for key in map(values.value_key, distinct) if re.fullmatch(values.NUMBER, key.replace(",", "."))}
-    if len(numbers) > _MOST_CODES:
+    return len(numbers) > _MOST_CODES
+
+
+def _unbanded(table: Table, column: str) -> Attribute:
+    if needs_bands(table, column):
         raise InputError(
             f"--group {quoted(column)} holds many different numbers, and each would be a group of its own.\n"
             f"Cut it, as in --bands {quoted(f'{column}=25,50')}, or if they are codes give "

@@ -8,6 +8,7 @@ import numpy as np
 from labeler.errors import InputError
 from labeler.plan import Plan
 from labeler.pool.classes import class_number, class_numbers
+from labeler.pool.confidence import ROUNDING, as_shares, is_confidence_in, refuse_confidence
 from labeler.pool.cutting import Cut, Split, cut_classes, cut_model
 from labeler.pool.groups import Groups
 from labeler.printable import listing, one_line, quoted
@@ -17,8 +18,6 @@ from labeler.tables.table import Table
 
 # What databases write for no score.
 _NO_SCORE = (-9999, -999, -99, -9, -1, 99, 999, 9999)
-# How far arithmetic in single precision may carry a probability past 0 or 1.
-_ROUNDING = 1e-6
 # The chance of being right that a model with no score is given. It only centres the prior.
 _PLAIN_CONFIDENCE = 0.8
 
@@ -53,7 +52,9 @@ def read_planned_model(table: Table, plan: Plan, classes: Sequence[str]) -> Mode
     """The plan's columns are spelled as the header spells them."""
     if not (classes or plan.graded):
         if plan.score is not None:
-            return read_model(table, plan.score, plan.threshold, plan.prediction, plan.positive)
+            return read_model(
+                table, plan.score, plan.threshold, plan.prediction, plan.positive, [*plan.group, *plan.tags]
+            )
         predicted = values.labels(table, plan.prediction or "", blanks=False, positive=plan.positive) == 1
         return Model(np.where(predicted, _PLAIN_CONFIDENCE, 1 - _PLAIN_CONFIDENCE), predicted, None, ())
     if plan.threshold is not None:
@@ -74,25 +75,26 @@ def read_planned_model(table: Table, plan: Plan, classes: Sequence[str]) -> Mode
 
 
 def read_model(
-    table: Table, score: str, threshold: float | None = None, prediction: str | None = None, positive: str | None = None
+    table: Table,
+    score: str,
+    threshold: float | None = None,
+    prediction: str | None = None,
+    positive: str | None = None,
+    groups: Sequence[str] = (),
 ) -> Model:
     """A model that says yes or no. Only a probability gets a default threshold."""
-    numbers, notes = _scores(table, score, positive)
+    numbers, notes = read_scores(table, score, positive)
     _refuse_total(table, score, numbers)
     span = f"{quoted(score)} runs from {numbers.min():g} to {numbers.max():g}"
     notes.append(f"The score {span}.")
     if prediction is not None:
         predicted = values.labels(table, prediction, blanks=False, positive=positive) == 1
-        if _is_confidence_in(predicted, shares := _as_shares(numbers)):
+        if is_confidence_in(predicted, shares := as_shares(numbers)):
             numbers = np.where(predicted, shares, 1 - shares)
             notes.append(f"It is read as the confidence in {quoted(prediction)}, and turned into the chance of yes.")
         return Model(numbers, predicted, None, tuple(notes))
-    code = _code_for_no_score(numbers)
-    if _looks_like_confidence(_as_shares(numbers), threshold):
-        raise InputError(
-            f"{span}, so it looks like the confidence in the predicted class and not the chance of yes.\n"
-            "Name the column of predicted classes with --prediction."
-        )
+    code = code_for_no_score(numbers)
+    refuse_confidence(table, score, numbers, threshold, span, groups)
     if threshold is None:
         threshold = _default_threshold(numbers if code is None else numbers[numbers != code], span)
     if code is not None:
@@ -121,7 +123,7 @@ def shares_predicted(model: Model, groupings: Sequence[Groups]) -> list[str]:
     return [f"Share predicted yes: {', '.join(each)}."]
 
 
-def _scores(table: Table, column: str, positive: str | None) -> tuple[Floats, list[str]]:
+def read_scores(table: Table, column: str, positive: str | None) -> tuple[Floats, list[str]]:
     """A cell holds one number, or the probabilities of the classes 0 and 1."""
     if not table.text(column).iloc[0].lstrip().startswith(("[", "(")):
         return values.numbers(table, column), []
@@ -143,7 +145,7 @@ def _refuse_total(table: Table, column: str, score: Floats) -> None:
 
 
 def _default_threshold(score: Floats, span: str) -> float:
-    if score.min() >= -_ROUNDING and score.max() <= 1 + _ROUNDING:
+    if score.min() >= -ROUNDING and score.max() <= 1 + ROUNDING:
         return 0.5
     if score.min() < 0:
         example = "--threshold 0 for logits"
@@ -157,36 +159,10 @@ def _default_threshold(score: Floats, span: str) -> float:
     )
 
 
-def _code_for_no_score(score: Floats) -> int | None:
+def code_for_no_score(score: Floats) -> int | None:
     """A usual code that lies outside the scale of all other scores. Beside one or two values, -1 is a decision."""
     for end in {score.min(), score.max()}.intersection(_NO_SCORE):
         rest = np.unique(score[score != end])
         if len(rest) > 2 and rest[0] >= 0 and (end < 0 or end > 5 * rest[-1]):
             return int(end)
     return None
-
-
-def _as_shares(score: Floats) -> Floats:
-    return score / 100 if 10 < score.max() <= 100 else score
-
-
-def _looks_like_confidence(shares: Floats, threshold: float | None) -> bool:
-    """The winner of two classes has at least 1/2, and the winner of three at least 1/3.
-
-    Other scores lie in that range too, such as similarities. So a threshold is believed, unless the scores stop
-    right at 1/2.
-    """
-    low, high = shares.min(), shares.max()
-    if high > 1 + _ROUNDING:
-        return False
-    if threshold is None:
-        return bool(low >= 0.5 or (low >= 1 / 3 and high > 0.9 and (shares > 0.5).mean() > 0.8))
-    return bool(0.5 <= low < 0.52 and (high > 0.9 or threshold in (0.5, 50)))
-
-
-def _is_confidence_in(predicted: Bools, shares: Floats) -> bool:
-    """High for both decisions, where a chance of yes would be lower for every no than for a yes."""
-    if shares.min() < 0.25 or shares.max() > 1 + _ROUNDING:
-        return False
-    no, yes = shares[~predicted], shares[predicted]
-    return bool(len(no) and np.median(no) > 0.5 and (not len(yes) or (np.median(yes) > 0.5 and no.max() >= yes.min())))
