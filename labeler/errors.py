@@ -1,5 +1,7 @@
 """What can go wrong for a user. Each message is one or two lines that name the cause and the remedy."""
 
+import re
+
 
 class FairlabelError(Exception):
     """The base of every error that is not a bug."""
@@ -7,6 +9,12 @@ class FairlabelError(Exception):
 
 class InputError(FairlabelError, ValueError):
     """A plan, pool, answer or path that cannot be used as given."""
+
+    @property
+    def remedies(self) -> list[str]:
+        """The options that the second line offers, such as `--threshold`. Users' own text, in quotes, offers none."""
+        remedy = str(self).partition("\n")[2]
+        return re.findall(r"--[a-z-]+", re.sub(r"(?<!\w)'.*?'(?!\w)", "", remedy))
 
 
 class AuditFileError(FairlabelError):

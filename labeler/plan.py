@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
+from enum import Enum
 from numbers import Integral, Real
 from typing import Any
 
@@ -19,10 +20,22 @@ PLAIN_QUESTION = "Is the true answer for this row yes?"
 METHODS = ("bc", "bb", "paper-bc", "paper-bb")
 
 
+class Task(Enum):
+    """The headings of `--help`, in order."""
+
+    MODEL = "The model"
+    ROWS = "The rows and groups"
+    MEASURE = "What is measured"
+    STOP = "When to stop"
+    PEOPLE = "Annotators"
+    PICKS = "How rows are picked"
+
+
 @dataclass(frozen=True)
 class Option:
     """How one field of the plan is typed on the command line."""
 
+    task: Task
     metavar: str
     help: str
     kind: type = str
@@ -38,89 +51,128 @@ def _option(default: Any, *args: Any, **kwargs: Any) -> Any:
 class Plan:
     """The plan of an audit. A repeatable option takes one name or several, and is kept as a tuple."""
 
-    score: str | None = _option(None, "COL", "The model's score; with several classes or --graded, its confidence.")
-    group: Sequence[str] = _option((), "COL", "The protected attribute. Repeat it for intersections.", repeatable=True)
+    score: str | None = _option(
+        None, Task.MODEL, "COL", "The model's score; with several classes or --graded, its confidence."
+    )
+    group: Sequence[str] = _option(
+        (), Task.ROWS, "COL", "The protected attribute. Repeat it for intersections.", repeatable=True
+    )
     tags: Sequence[str] = _option(
         (),
+        Task.ROWS,
         "COL",
         "Groups that overlap, in place of --group: a cell lists its tags, or is one tag's 0/1 or share. Repeatable.",
         repeatable=True,
     )
     bands: Sequence[str] = _option(
         (),
+        Task.ROWS,
         "COL=25,50",
         "Cut a numeric group there; a value at a cut goes above it. COL=each keeps every number. Repeatable.",
         repeatable=True,
     )
     reference: str | None = _option(
-        None, "VALUE", "The group that the others are compared with. Default: the largest known one."
+        None, Task.ROWS, "VALUE", "The group that the others are compared with. Default: the largest known one."
     )
     min_rows: int | None = _option(
         None,
+        Task.ROWS,
         "N",
         "A smaller group is too small to judge, and drives no stop, verdict or headline. "
         "Default: 30, unless that leaves no gap to judge.",
         int,
     )
     leave_out: Sequence[str] = _option(
-        (), "COL=VALUE", "Rows that are no part of the audit. Repeatable.", repeatable=True
+        (), Task.ROWS, "COL=VALUE", "Rows that are no part of the audit. Repeatable.", repeatable=True
     )
-    id: str | None = _option(None, "COL", "The row's id, kept as text. Default: the row number.")
+    id: str | None = _option(None, Task.ROWS, "COL", "The row's id, kept as text. Default: the row number.")
     show: Sequence[str] = _option(
-        (), "COL", "What the annotator sees. Repeatable. Default: the one column of free text.", repeatable=True
+        (),
+        Task.PEOPLE,
+        "COL",
+        "What the annotator sees. Repeatable. Default: the one column of free text.",
+        repeatable=True,
     )
-    pictures: str | None = _option(None, "FOLDER", "A shown column names image files under this folder.")
-    question: str = _option(PLAIN_QUESTION, "TEXT", "What the annotator is asked.")
+    pictures: str | None = _option(None, Task.PEOPLE, "FOLDER", "A shown column names image files under this folder.")
+    question: str = _option(PLAIN_QUESTION, Task.PEOPLE, "TEXT", "What the annotator is asked.")
     threshold: float | None = _option(
-        None, "X", "Predicted positive means score > X. Default: 0.5, for a probability only.", float
+        None, Task.MODEL, "X", "Predicted positive means score > X. Default: 0.5, for a probability only.", float
     )
-    prediction: str | None = _option(None, "COL", "The model's real decisions or classes, in place of a threshold.")
-    positive: str | None = _option(None, "VALUE", "The value that means yes; of several classes, the one to measure.")
+    prediction: str | None = _option(
+        None, Task.MODEL, "COL", "The model's real decisions or classes, in place of a threshold."
+    )
+    positive: str | None = _option(
+        None, Task.MODEL, "VALUE", "The value that means yes; of several classes, the one to measure."
+    )
     classes: Sequence[str] = _option(
-        (), "NAME", "A class that annotators may pick, though the model never predicts it. Repeatable.", repeatable=True
+        (),
+        Task.MODEL,
+        "NAME",
+        "A class that annotators may pick, though the model never predicts it. Repeatable.",
+        repeatable=True,
     )
-    graded: bool = _option(False, "", "Annotators see the model's output, and say whether it is right.", bool)
+    graded: bool = _option(
+        False, Task.MODEL, "", "Annotators see the model's output, and say whether it is right.", bool
+    )
     metric: str | None = _option(
         None,
+        Task.MEASURE,
         "NAME",
         "The metric whose gap is measured. Default: tpr; accuracy with several classes or --graded.",
         choices=METRIC_CHOICES,
     )
     width: float | None = _option(
         None,
+        Task.STOP,
         "W",
         "Stop when every interval's high − low ≤ W; 0 turns this off. "
         "Default: 0.2 for tpr, fnr and ppv, 0.1 for the rest, off with --tolerance or --ratio.",
         float,
     )
-    level: float = _option(0.95, "P", "The probability that the intervals hold.", float)
-    tolerance: float | None = _option(None, "T", "Stop once each gap is shown to be within ±T or beyond it.", float)
-    ratio: float | None = _option(None, "R", "The same for the ratio of rates: within R and 1/R, such as 0.8.", float)
-    worse_only: bool = _option(False, "", "Only a gap to a group's harm breaks the tolerance or ratio.", bool)
+    level: float = _option(0.95, Task.MEASURE, "P", "The probability that the intervals hold.", float)
+    tolerance: float | None = _option(
+        None, Task.STOP, "T", "Stop once each gap is shown to be within ±T or beyond it.", float
+    )
+    ratio: float | None = _option(
+        None, Task.STOP, "R", "The same for the ratio of rates: within R and 1/R, such as 0.8.", float
+    )
+    worse_only: bool = _option(
+        False, Task.STOP, "", "Only a gap to a group's harm breaks the tolerance or ratio.", bool
+    )
     yes_is: str | None = _option(
-        None, "NAME", "Whether a yes is good or bad for the person. It gives harm a direction.", choices=("good", "bad")
+        None,
+        Task.MEASURE,
+        "NAME",
+        "Whether a yes is good or bad for the person. It gives harm a direction.",
+        choices=("good", "bad"),
     )
     scope: str = _option(
         "pool",
+        Task.MEASURE,
         "NAME",
         "Which gap drives the stop: this pool's, or that of the population it was drawn from.",
         choices=("pool", "population"),
     )
-    budget: int | None = _option(None, "N", "Stop at N labeled rows.", int)
+    budget: int | None = _option(None, Task.STOP, "N", "Stop at N labeled rows.", int)
     helper: Sequence[str] = _option(
-        (), "COL", "Another predictor of the truth, such as a second model's score. Repeatable.", repeatable=True
+        (),
+        Task.PICKS,
+        "COL",
+        "Another predictor of the truth, such as a second model's score. Repeatable.",
+        repeatable=True,
     )
-    strategy: str = _option("active", "NAME", "How rows are picked.", choices=("active", "random"))
+    strategy: str = _option("active", Task.PICKS, "NAME", "How rows are picked.", choices=("active", "random"))
     expert: Sequence[str] = _option(
-        (), "NAME", "An annotator whose answers are the truth. Repeatable.", repeatable=True
+        (), Task.PEOPLE, "NAME", "An annotator whose answers are the truth. Repeatable.", repeatable=True
     )
     overlap: float | None = _option(
         None,
+        Task.PEOPLE,
         "SHARE",
         "The least share of rows that go to a second annotator; 0 turns checks off. Default: the audit decides.",
         float,
     )
-    seed: int | None = _option(None, "N", "Makes the picks repeatable. Default: drawn, then recorded.", int)
+    seed: int | None = _option(None, Task.PICKS, "N", "Makes the picks repeatable. Default: drawn, then recorded.", int)
 
     def __post_init__(self) -> None:
         for declared in fields(self):
@@ -169,6 +221,9 @@ class Plan:
     def to_dict(self) -> dict[str, Any]:
         """The plan as JSON values. `Plan(**plan.to_dict())` gives it back."""
         return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}
+
+
+OPTIONS: dict[str, Option] = {declared.name: declared.metadata["option"] for declared in fields(Plan)}
 
 
 @dataclass(frozen=True, kw_only=True)

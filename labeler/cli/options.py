@@ -10,8 +10,10 @@ from typing import Any
 
 import click
 
+from labeler.cli.completion import completer
+from labeler.cli.help import TaskOption, help_by_task
 from labeler.errors import InputError
-from labeler.plan import Plan, flag
+from labeler.plan import OPTIONS, Plan, flag
 from labeler.printable import listing
 
 Command = Callable[..., Any]
@@ -44,44 +46,69 @@ def plan_options(only: Collection[str] | None = None) -> Callable[[Command], Com
     """An option for each field of `Plan`. One that is not given arrives as None or (), and `Plan` fills it in."""
 
     def decorate(command: Command) -> Command:
+        command = help_by_task(command)
         for declared in reversed(fields(Plan)):
             if only is None or declared.name in only:
-                option = declared.metadata["option"]
-                notes = [f"One of {', '.join(option.choices)}."] if option.choices else []
-                if declared.default:
-                    notes.append(f"Default: {declared.default}")
-                kind = {"type": option.kind, "metavar": option.metavar, "multiple": option.repeatable}
-                how: dict[str, Any] = {"is_flag": True, "default": None} if option.kind is bool else kind
-                command = click.option(flag(declared.name), help=" ".join([option.help, *notes]), **how)(command)
+                command = _plan_option(declared.name, declared.default)(command)
         return command
 
     return decorate
+
+
+def _plan_option(name: str, default: object) -> Callable[[Command], Command]:
+    option = OPTIONS[name]
+    notes = [f"One of {', '.join(option.choices)}."] if option.choices else []
+    if default:
+        notes.append(f"Default: {default}")
+    kind = {"type": option.kind, "metavar": option.metavar, "multiple": option.repeatable}
+    how: dict[str, Any] = {"is_flag": True, "default": None} if option.kind is bool else kind
+    text = " ".join([option.help, *notes])
+    return click.option(
+        flag(name), cls=TaskOption, task=option.task, help=text, shell_complete=completer(option), **how
+    )
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in (None, ())}
 
 
+def missing(options: Collection[str]) -> list[str]:
+    """Which of `score` and `group` a plan still lacks, with nothing in its place."""
+    needed = {"score": {"score", "prediction", "graded"}, "group": {"group", "tags"}}
+    return [name for name, any_of in needed.items() if any_of.isdisjoint(options)]
+
+
+def typed(options: dict[str, Any]) -> list[str]:
+    """Options as the words of a command."""
+    words = []
+    for name, value in given(options).items():
+        for each in value if isinstance(value, tuple | list) else [value]:
+            words += [flag(name)] if each is True else [flag(name), str(each)]
+    return words
+
+
 def plan_from(options: dict[str, Any], pool: Path, encoding: str | None) -> Plan:
     """Without --score or --group, the error lists the pool's columns and suggests a command."""
     options = given(options)
-    needed = {"score": {"score", "prediction", "graded"}, "group": {"group", "tags"}}
-    if missing := [name for name, any_of in needed.items() if any_of.isdisjoint(options)]:
+    if lacking := missing(options):
         from labeler.pool.suggestion import suggest
         from labeler.tables.read import read_table
 
         table = read_table(pool, encoding)
-        added = [
-            word for name, column in suggest(table).items() if name not in options for word in (f"--{name}", column)
-        ]
+        wanted = {*lacking, "id", *(["prediction"] if "score" in lacking else [])} - options.keys()
+        added = typed({name: column for name, column in suggest(table).items() if name in wanted})
         raise InputError(
-            f"Give {' and '.join(f'--{name}' for name in missing)}. "
+            f"Give {' and '.join(map(flag, lacking))}. "
             f"The columns of {table.name} are {listing(table.cells.columns, 40)}.\n"
             f"Try: {shlex.join(['fairlabel', *sys.argv[1:], *added])}"
         )
     return Plan(**options)
 
 
+def in_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def need_terminal(instead: str) -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not in_terminal():
         raise InputError(f"This command needs a terminal (over SSH, use `ssh -t`). Without one, use `{instead}`.")
