@@ -117,14 +117,15 @@ def test_an_audit_on_worklists_alone_reaches_its_stop(make_audit, pool, team, ex
     assert status.answers > status.labels
 
 
+@pytest.mark.parametrize("holder", ["bo", "worklist"])
 @pytest.mark.parametrize("tool", TOOLS)
-def test_one_growing_project_in_a_tool_reaches_the_stop(make_audit, pool, tmp_path, tool):
+def test_one_growing_project_in_a_tool_reaches_the_stop(make_audit, pool, tmp_path, tool, holder):
     (suffix, export), audit, done = TOOLS[tool], make_audit(width=0.25), []
     truth, coin = truth_of(pool), random.Random(1)
     for _ in range(40):
         if audit.progress().stop_reason:
             break
-        tasks = hand_out(audit, "bo", 25, suffix)
+        tasks = hand_out(audit, holder, 25, suffix)
         done += [(task, {7: "yes" if truth[task["id"]] != (coin.random() < 0.05) else "no"}) for task in tasks]
         assert audit.import_labels(export(tmp_path, done)).new == len(tasks)
     status = audit.status()
