@@ -55,11 +55,9 @@ class Results:
         return [Signed(*rest, gaps=self._gaps(number)) for number, *rest in found]  # type: ignore[misc]
 
     def last_stop(self, model: str) -> tuple[int, str] | None:
-        """The number of the last event then, and the reason."""
-        sql = (
-            "SELECT events, stop_reason FROM results WHERE model = ? AND occasion = 'stop' ORDER BY number DESC LIMIT 1"
-        )
-        return next(iter(self._connection.read(sql, [model])), None)
+        """Of the latest record that found the audit stopped: the number of the last event then, and the reason."""
+        sql = "SELECT events, stop_reason FROM results WHERE model = ? AND stop_reason NOTNULL ORDER BY number DESC"
+        return next(iter(self._connection.read(f"{sql} LIMIT 1", [model])), None)
 
     def _gaps(self, result: int) -> tuple[SignedGap, ...]:
         sql = "SELECT group_name, metric, mean, low, high, verdict FROM result_gaps WHERE result = ? ORDER BY rowid"

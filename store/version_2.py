@@ -42,6 +42,12 @@ SELECT old.number, old.at, old.who, kind, old.row, label, via,
     CASE WHEN kind = 'amend' THEN note END
 FROM events_1 AS old LEFT JOIN picks ON picks.row = old.row"""
 
+# Format 1 kept no record of a stop. But unless it had stopped, a screen leased the next row to whoever answered last.
+_PERHAPS_STOPPED = """
+INSERT INTO facts SELECT 'perhaps_stopped_at', (SELECT max(number) FROM events)
+FROM (SELECT who, kind FROM events WHERE kind IN ('answer', 'amend') ORDER BY number DESC LIMIT 1)
+WHERE kind = 'answer' AND who NOT IN (SELECT who FROM leases WHERE NOT worklist)"""
+
 
 def step(db: Database) -> None:
     for statement in _TABLES.split(";"):
@@ -52,11 +58,7 @@ def step(db: Database) -> None:
         db.execute(_EVENTS)
         db.execute("UPDATE arrays SET name = 'question 0 ' || name WHERE name != 'order'")
         db.execute("UPDATE facts SET name = 'groupings', json = '[' || json || ']' WHERE name = 'groups'")
-        # Format 1 kept no record of a stop. A screen leaves a lease behind unless the audit has stopped.
-        db.execute(
-            "INSERT INTO facts SELECT 'perhaps_stopped_at', max(number) FROM events "
-            "HAVING count(*) AND NOT EXISTS (SELECT 1 FROM leases)"
-        )
+        db.execute(_PERHAPS_STOPPED)
     db.execute("DROP TABLE events_1")
     for table in ("events", "picks", "models", "results", "result_gaps"):
         for change in ("UPDATE", "DELETE"):

@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import RLock
 
 from labeler.errors import AuditFileError, InputError, NotSaved
-from labeler.labeling import leases
+from labeler.labeling import format_1, leases
 from labeler.labeling.desk import Desk
 from labeler.labeling.items import Item, Label, Opinion
 from labeler.labeling.names import ids_may_tell, neutral_name
@@ -18,10 +18,7 @@ from labeler.labeling.stored import StoredModels
 from labeler.plan import Plan
 from labeler.pool.source import Source
 from labeler.printable import quoted
-from store import AuditFile, Event, Unreadable, Unwritable
-
-# A format 1 audit with no row out has stopped, if today's method finds it within this factor of its target.
-_AS_GOOD_AS_STOPPED = 1.15
+from store import AuditFile, Event, Kind, Unreadable, Unwritable
 
 
 @contextmanager
@@ -75,18 +72,22 @@ class State:
     def stop_reason(self, model: str | None = None) -> str | None:
         """A stop that is on record stands until somebody does something, whatever a later release would make of it."""
         desk, model = self.desk, model or self.desk.latest
-        signed_at, reason = self.file.results.last_stop(model) or (None, None)
-        if reason is not None and (signed_at == self.ledger.last_number or model != desk.latest):
+        signed_at, reason = self.file.results.last_stop(model) or (0, None)
+        if reason is not None and self._still_stands(model, signed_at):
             return reason
-        return desk.stop_reason(model) or self._stop_in_format_1()
+        if (reason := desk.stop_reason(model)) is None and self._perhaps_stopped_at == self.ledger.last_number:
+            return format_1.likely_stop(desk)
+        return reason
 
-    def _stop_in_format_1(self) -> str | None:
-        if self._perhaps_stopped_at != self.ledger.last_number or self.ledger.put_off:
-            return None
-        [standing] = self.desk.standings().values()
-        if (standing.done | (standing.reach <= _AS_GOOD_AS_STOPPED * standing.slack)).all():
-            return "verdict" if standing.goal.width is None else "width"
-        return None
+    def _still_stands(self, model: str, signed_at: int) -> bool:
+        """Labels for later models leave an earlier one's stop alone, but another target or fewer labels do not."""
+        if model == self.desk.latest:
+            return signed_at == self.ledger.last_number
+        since = (event for event in self.ledger.events if event.number > signed_at)
+        return not any(
+            event.kind == Kind.WITHDRAW or (event.kind == Kind.AMEND and event.subject in (None, model))
+            for event in since
+        )
 
     def serving(self, who: str) -> Serving:
         in_force, since = self.leases.in_force(), time.time() - leases.LEASE_SECONDS

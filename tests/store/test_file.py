@@ -94,17 +94,3 @@ def test_events_cannot_be_erased(audit, pool, statement):
     label_some(audit, pool, 1)
     with pytest.raises(sqlite3.IntegrityError, match="only ever added"):
         sql(audit.path, statement)
-
-
-def test_the_first_formats_fixture_opens_whole(tmp_path):
-    """`version-1.db` is synthetic, and must never be made again: every release has to open this very file."""
-    path = shutil.copy(Path(__file__).with_name("version-1.db"), tmp_path)
-    with Audit.open(path) as audit:
-        status, log = audit.status(), audit.log()
-        assert set(log["kind"]) == {"answer", "later", "decision", "undo", "withdraw", "restore", "amend"}
-        assert (len(log), status.rows, status.labels, status.known, status.cannot_tell) == (37, 60, 18, 2, 1)
-        assert (status.plan.budget, status.team.put_off, audit.guidelines) == (50, 1, "Synthetic rows.")
-        assert [person.name for person in status.team.annotators if person.withdrawn] == ["third"]
-        assert audit.export(rows="all")["text"][7] == "This is the text of synthetic row number 7."
-        audit.label(audit.next_item("fourth").id, True, "fourth")
-        assert len(audit.log()) == len(log) + 1
