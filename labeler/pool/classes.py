@@ -11,7 +11,7 @@ from labeler.tables import values
 from labeler.tables.table import Table
 
 MAX_CLASSES = 1000
-# A model may well predict a class called `none`, so these alone mean that a cell is empty.
+# A model may well predict a class called `none`, so these alone mean an empty cell, unless the plan names them.
 _BLANKS = tuple(blank for blank in values.MISSING if blank != "none")
 
 
@@ -22,7 +22,8 @@ def classes_of(table: Table, column: str, more: Sequence[str]) -> tuple[str, ...
     found: dict[str, str] = {}
     for spelling in (*commonest_first, *more):
         found.setdefault(values.value_key(spelling), spelling.strip())
-    keys = [key for key in found if key not in _BLANKS]
+    named = set(map(values.value_key, more)) - {""}
+    keys = [key for key in found if key in named or key not in _BLANKS]
     if len(keys) <= 2 or all(key in values.YES_NO for key in keys) or any(_is_fraction(key) for key in keys):
         return ()
     if len(keys) > MAX_CLASSES:

@@ -1,8 +1,10 @@
 """Groups that overlap. Each tag splits the pool in two: the rows that lack it, and those that have it."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from labeler.tables.table import Table
 
 # A row has a tag when at least this share of its raters said so.
 _LEAST_SHARE = 0.5
-_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"|\'([^\']*)\'')
+_QUOTED_TAG = r"""(?:"[^"]*"|'[^']*')"""
 
 
 def read_tags(table: Table, columns: Sequence[str]) -> tuple[Groups, ...]:
@@ -54,13 +56,20 @@ def _tags_of(table: Table, column: str) -> dict[str, Bools]:
 
 
 def _listed(cell: str) -> list[str]:
-    """The tags of `a;b`, `a|b`, `a, b`, or a list as JSON or Python writes it."""
-    cell = cell.strip()
-    if cell.startswith("[") and (found := _QUOTED.findall(cell)):
-        parts = [double or single for double, single in found]
-    else:
-        parts = re.split("[;|]" if re.search("[;|]", cell) else ",", cell.removeprefix("[").removesuffix("]"))
-    return [part.strip() for part in parts if values.value_key(part) not in values.MISSING]
+    return [part.strip() for part in _parts(cell.strip()) if values.value_key(part) not in values.MISSING]
+
+
+def _parts(cell: str) -> list[str]:
+    """Of `a;b`, `a|b`, `a, b`, or a list as JSON, Python or PostgreSQL writes it."""
+    if cell.startswith("["):
+        with suppress(ValueError):
+            return [str(part) for part in json.loads(cell)]
+    if re.fullmatch(r"""\[.*\]|\{.*\}|\((['"].*)?\)""", cell, re.DOTALL):
+        cell = cell[1:-1].strip()
+        if re.fullmatch(rf"({_QUOTED_TAG}[,\s]*)+", cell):
+            return [tag[1:-1] for tag in re.findall(_QUOTED_TAG, cell)]
+        return [part.strip().strip('"') for part in re.split("[;|,]", cell)]
+    return re.split("[;|]" if re.search("[;|]", cell) else ",", cell)
 
 
 def _check_count(count: int, columns: Sequence[str]) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from labeler.errors import InputError
 from labeler.labeling.desk import Audited, Desk
 from labeler.results.pace import team_pace
 from labeler.results.status import Forecast, Progress
@@ -29,6 +30,9 @@ def progress_of(desk: Desk, model: str, stop_reason: str | None) -> Progress:
 def cost_of(desk: Desk, width: float | None, metric: str | None) -> Forecast:
     """What the latest model would still need, were this the only rule, or this the metric."""
     if metric is not None:
+        plan = desk.plan_of(desk.latest)
+        if (plan.graded or desk.classes) and (metric == "accuracy") != (plan.metric == "accuracy"):
+            raise InputError(f"This audit's {plan.metric} cannot be priced as {metric}: their positives differ.")
         model = replace(desk.models[desk.latest], name="", metric=metric, against=None, width=width)
         desk = desk.with_model(Audited(model, desk.cut_of(desk.latest)))
     standings = list(desk.standings().values())
