@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import expit
 
 from labeler.errors import InputError
-from labeler.labeling.desk import Audited, Desk
+from labeler.labeling.desk import Audited, Desk, change_plan
 from labeler.labeling.state import State
 from labeler.labeling.stored_pool import pool_columns, stored_pool
 from labeler.plan import ModelPlan
@@ -55,8 +55,10 @@ def checked(desk: Desk, asked: ModelPlan) -> ModelPlan:
     asked = replace(asked, name=name, against=asked.against and desk.named(asked.against))
     asked = measured(desk, replace(asked, metric=None), asked.positive, asked.metric)
     replace(asked.within(plan), width=asked.width)  # a plan refuses what is out of range
-    if asked.against is not None and asked.width is None:
-        asked = replace(asked, width=desk.change_plan(asked.against).width)
+    if asked.width is None and asked.against is not None:
+        return replace(asked, width=change_plan(asked.within(plan)).width)
+    if asked.width is None and asked.metric not in (None, plan.metric):  # the plan's width is not for this metric
+        return replace(asked, width=asked.within(plan).width)
     return asked
 
 

@@ -49,8 +49,6 @@ def answer(state: State, kind: Kind, id: str, label: int | None, annotator: str,
         who, row = state.person(annotator), state.row_of(id)
         before = state.ledger.state(row).opinions.get(who) if kind == Kind.ANSWER else None
         again = before is not None and state.leases.was_asked(who, row)
-        # A note on a cannot-tell joins that answer, and leaves the person's earlier one standing.
-        again |= before is not None and before.again and before.label is None and label is None
         if before is None or again or (before.label, before.note) != (label, note):
             draw = state.file.picks.draws([row]).get(row)
             state.file.events.add([Event(who, kind, row, label, "live" if live else "blind", note, draw, again=again)])
@@ -60,7 +58,8 @@ def answer(state: State, kind: Kind, id: str, label: int | None, annotator: str,
 def undo(state: State, annotator: str) -> Item | None:
     with state.writing():
         who = state.name(annotator)
-        if (last := next((each for each in _latest_first(state, who) if each.via in ("blind", "live")), None)) is None:
+        last = next((each for each in _latest_first(state, who) if each.via in ("blind", "live")), None)
+        if last is None or last.sample == "carried":  # answered again, a carried row would have lost its chance
             return None
         row = last.about
         state.file.events.add([Event(who, Kind.UNDO, row, undoes=last.number)])

@@ -12,7 +12,7 @@ from labeler.pool.read import Pool
 from labeler.printable import listing, one_line, quoted
 from labeler.stats.arrays import Bools, Floats, Ints
 from labeler.stats.sample.chances import either
-from store import Event, Kind
+from store import Event
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ def carry(earlier: State, pool: Pool) -> Carried:
             f"Of the rest, {altered:,} have changed and {len(answered) - carried - altered:,} are gone."
         )
         events = [*ledger.judges.values(), *sorted(kept, key=lambda event: event.number)]
-        return Carried(chance, drawn, [event for event in events if event.kind != Kind.UNDO], note)
+        return Carried(chance, drawn, events, note)
 
 
 def _refuse_another_question(earlier: State, pool: Pool) -> None:

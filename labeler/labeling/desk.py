@@ -28,6 +28,13 @@ class Audited:
     change: Cut | None = None
 
 
+def change_plan(plan: Plan, width: float | None = None) -> Plan:
+    """For the change from another model to the one with this plan. By default it is to be half as wide as a gap."""
+    if width is None:
+        width = (plan.target_width or default_width(plan.metrics[0])) / 2
+    return replace(plan, width=width, tolerance=None, ratio=None, worse_only=False)
+
+
 class Desk:
     def __init__(
         self,
@@ -64,7 +71,7 @@ class Desk:
             questions += self.questions(audited.own, self.plan_of(name))
             self._own[name] = self._aimed[name] = range(start, len(questions))
             if audited.change is not None:
-                questions += self.questions(audited.change, self.change_plan(name, model.width))
+                questions += self.questions(audited.change, change_plan(self.plan_of(name), model.width))
                 self._aimed[name] = range(self._own[name].stop, len(questions))
         self.survey.put(questions)
 
@@ -113,12 +120,6 @@ class Desk:
     def plan_of(self, name: str) -> Plan:
         return self.models[name].within(self.ledger.plan)
 
-    def change_plan(self, name: str, width: float | None = None) -> Plan:
-        """For the change from another model to this one. By default it is to be half as wide as a gap."""
-        plan = self.plan_of(name)
-        width = (plan.target_width or default_width(plan.metrics[0])) / 2 if width is None else width
-        return replace(plan, width=width, tolerance=None, ratio=None, worse_only=False)
-
     def own_questions(self, name: str) -> range:
         """The numbers of a model's questions, one for each grouping."""
         return self._own[name]
@@ -144,4 +145,5 @@ class Desk:
             return True
         present = self.ledger.present() if ties else set()
         breakable = any(present - tie.people for tie in ties) and not self.ledger.plan.expert
-        return breakable and any(each.blocked.any() and each.open.any() for each in standings)
+        # With no new row left that bears on the gap, the others would have nothing to do meanwhile.
+        return breakable and any((each.slopes[each.blocked] * each.open.sum(axis=-1)).any() for each in standings)

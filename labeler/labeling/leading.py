@@ -17,13 +17,10 @@ def amend(state: State, lead: str, changes: dict[str, Any]) -> None:
     check_tolerance(changes.get("tolerance"))
     with state.writing():
         old, model = state.ledger.plan, state.desk.models[state.desk.latest]
-        wanted: dict[str, Any] = {
-            name: value if name in ("width", "expert") else value or None for name, value in changes.items()
-        }
-        # One of the two rules takes the other's place.
-        wanted = {
-            rule: None for rule in ("tolerance", "ratio") if wanted.get("tolerance") or wanted.get("ratio")
-        } | wanted
+        # A width of None would be the default one.
+        wanted: dict[str, Any] = {name: value or (0 if name == "width" else None) for name, value in changes.items()}
+        if wanted.get("tolerance") or wanted.get("ratio"):  # one takes the other's place
+            wanted = {"tolerance": None, "ratio": None} | wanted
         new = replace(old, **wanted).to_dict()
         own_width = model.width is not None
         before = old.to_dict() | ({"width": model.width} if own_width else {})

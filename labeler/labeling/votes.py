@@ -76,10 +76,12 @@ class RowState:
 
 
 def _with_vote(votes: list[Event], new: Event) -> list[Event]:
-    """A person's new answer takes the place of their earlier ones, unless it is a blind repeat."""
+    """A person's new answer takes the place of their earlier ones, unless it is a blind repeat or only a note."""
     own = [at for at, vote in enumerate(votes) if vote.who == new.who]
     if new.again or not own:
         return [*votes, new]
+    if votes[own[-1]].label == new.label:
+        return [new if at == own[-1] else vote for at, vote in enumerate(votes)]
     return [new if at == own[0] else vote for at, vote in enumerate(votes) if at not in own[1:]]
 
 
@@ -114,11 +116,9 @@ def _majority(votes: Sequence[Event], established: str) -> Outcome:
     if rest and rest[0][1] == most:
         return Outcome(Basis.TIED, None, None, "tie")
     counted = next(vote for vote in votes if vote.label == label)
-    return (
-        Outcome(Basis.UNTOLD, counted, None, "cannot tell")
-        if label is None
-        else Outcome(Basis.SETTLED, counted, None, established)
-    )
+    if label is None:
+        return Outcome(Basis.UNTOLD, counted, None, "cannot tell")
+    return Outcome(Basis.SETTLED, counted, None, established)
 
 
 def _unconfirmed(outcome: Outcome | None) -> Outcome | None:

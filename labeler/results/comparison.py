@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from labeler.errors import InputError
-from labeler.labeling.desk import Desk
+from labeler.labeling.desk import Desk, change_plan
 from labeler.plan import Plan
 from labeler.pool.cutting import change_between
 from labeler.results.parts import Part, parts_of
@@ -53,13 +53,14 @@ def compare(desk: Desk, old: str, new: str) -> Comparison:
     old, new = desk.named(old), desk.named(new)
     if old == new:
         raise InputError("Name two different models to compare.")
+    plan = desk.plan_of(new)
     before, after = (parts_of(desk, desk.own_questions(name)) for name in (old, new))
     if desk.models[new].against == old:
         both = parts_of(desk, desk.aimed_questions(new))
     else:
-        questions = desk.questions(change_between(desk.cut_of(old), desk.cut_of(new)), desk.change_plan(new))
+        questions = desk.questions(change_between(desk.cut_of(old), desk.cut_of(new)), change_plan(plan))
         both = [Part(names, desk.survey.estimate(each)) for names, each in zip(desk.groupings, questions, strict=True)]
-    plan, triples = desk.plan_of(new), list(zip(before, after, both, strict=True))
+    triples = list(zip(before, after, both, strict=True))
     return Comparison(
         old=old,
         new=new,
