@@ -3,5 +3,7 @@
 from demo_data.generator import Demo
 from demo_data.refunds import REFUNDS
 from demo_data.reviews import REVIEWS
+from demo_data.signs import SIGNS
+from demo_data.tickets import TICKETS
 
-DEMOS: dict[str, Demo] = {"reviews": REVIEWS, "refunds": REFUNDS}
+DEMOS: dict[str, Demo] = {"reviews": REVIEWS, "refunds": REFUNDS, "tickets": TICKETS, "signs": SIGNS}

@@ -1,10 +1,14 @@
 """Rows whose text shows the truth, scored by a made-up model."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,9 @@ class Demo:
     plan: Mapping[str, Any]  # the keyword arguments of a plan
     guidelines: str
     groups: Mapping[str, Population]
-    write: Callable[[Random, bool], str]  # a row's text, given its truth
+    write: Callable[[Random, Any], str] | None = None  # a row's text, given its truth
+    classes: Sequence[str] = ()  # with these, the log-odds are those of the model being right
+    draw: Callable[[Random, bool], "Image"] | None = None  # a row's picture, given its truth
 
     def rows(self, seed: int = 0) -> list[dict[str, Any]]:
         random = Random(seed)
@@ -32,12 +38,22 @@ class Demo:
         for number, name in enumerate(members, 1):
             group = self.groups[name]
             odds = random.gauss(group.mean, group.spread)
-            truth = random.random() < _chance(odds)
-            text, score = self.write(random, truth), round(_chance(odds + group.bias), 4)
-            rows.append(
-                {"id": f"{number:04}", "text": text, self.plan["group"]: name, "score": score, "truth": int(truth)}
-            )
+            yes = random.random() < _chance(odds)
+            truth = random.choice(self.classes) if self.classes else int(yes)
+            shown = {"text": self.write(random, truth)} if self.write else {"picture": f"{number:04}.png"}
+            model: dict[str, Any] = {"score": round(_chance(odds + group.bias), 4)}
+            if self.classes:
+                model["predicted"] = truth if yes else random.choice([each for each in self.classes if each != truth])
+            rows.append({"id": f"{number:04}", **shown, self.plan["group"]: name, **model, "truth": truth})
         return rows
+
+    def write_pictures(self, folder: Path, seed: int = 0) -> None:
+        """Those that `rows` names, in a new folder."""
+        assert self.draw is not None
+        folder.mkdir()
+        random = Random(seed)
+        for row in self.rows(seed):
+            self.draw(random, bool(row["truth"])).save(folder / row["picture"])
 
 
 def _chance(odds: float) -> float:

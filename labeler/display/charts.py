@@ -4,8 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
+from labeler.plan import Plan
 from labeler.printable import one_line
 from labeler.results.status import Gap, Group, Status
+from labeler.stats.goal import Goal
 from labeler.stats.intervals import Interval
 
 
@@ -54,10 +58,30 @@ def _title(gap: Gap) -> str:
     return f"Δ {gap.metric}: {one_line(gap.group, 30)}"
 
 
+def guides(status: Status, gap: Gap) -> list[float]:
+    """The gaps, in shares, at which this one's verdict turns. A ratio's are at the reference's estimated rate."""
+    plan = status.plan
+    if not plan.judges or gap.metric not in plan.metrics:
+        return []
+    rate = next(group for group in status.groups if group.name == gap.reference).rates[gap.metric]
+    if rate is None:
+        return []
+    ratio = plan.ratio and min(plan.ratio, 1 / plan.ratio)
+    rule = Goal(
+        (gap.metric,), 0, (1,), tolerance=plan.tolerance, ratio=ratio, worse_only=plan.worse_only, yes_is=plan.yes_is
+    )
+    return [edge for edge in rule.edges(np.array([rate.mean]))[:, 0].tolist() if abs(edge) <= 1]
+
+
+def guide_name(plan: Plan) -> str:
+    return "tolerance" if plan.ratio is None else f"ratio {plan.ratio:g}"
+
+
 def forest_limits(status: Status, intervals: Sequence[Interval | None]) -> tuple[float, float]:
-    """An axis, in shares, that holds these intervals, zero and the tolerance."""
-    tolerance = status.plan.tolerance or 0.005
-    return _limits([-tolerance, tolerance, *(end for each in intervals if each for end in (each.low, each.high))], 0.04)
+    """An axis, in shares, that holds these intervals, zero and the guides."""
+    edges = [edge for gap in status.judged_gaps for edge in guides(status, gap)]
+    ends = [end for each in intervals if each for end in (each.low, each.high)]
+    return _limits([-0.005, 0.005, *edges, *ends], 0.04)
 
 
 def densities(status: Status, gap: Gap) -> Chart:
@@ -68,6 +92,7 @@ def densities(status: Status, gap: Gap) -> Chart:
     ]
     if gap.frequentist is not None:
         marks.append(Mark("rule", "observed", "frequentist", x=[100 * gap.frequentist]))
+    marks += [Mark("rule", "target", guide_name(status.plan), x=[100 * edge]) for edge in guides(status, gap)]
     return Chart(_title(gap), "gap, in points", "", marks)
 
 
@@ -86,9 +111,9 @@ def band(status: Status, gap: Gap) -> Chart:
         Mark("area", "bc", "BC interval", list(steps), highs, lows),
         Mark("line", "bc", "estimate", list(steps), means),
     ]
-    if plan.tolerance is not None:
-        marks += [Mark("rule", "target", "tolerance", y=[100 * side * plan.tolerance]) for side in (-1, 1)]
-    elif plan.target_width is not None and gap.bc is not None:
+    if plan.judges:
+        marks += [Mark("rule", "target", guide_name(plan), y=[100 * edge]) for edge in guides(status, gap)]
+    elif plan.target_width is not None and gap.bc is not None and not gap.too_small:
         middle = (gap.bc.low + gap.bc.high) / 2
         marks += [
             Mark("rule", "target", "target width", y=[100 * middle + 50 * side * plan.target_width]) for side in (-1, 1)
@@ -97,15 +122,17 @@ def band(status: Status, gap: Gap) -> Chart:
 
 
 def widths(status: Status) -> Chart:
-    widest = {step.labels: max(gap.width for gap in step.gaps if gap) for step in status.history if any(step.gaps)}
+    judged = [at for at, gap in enumerate(status.gaps) if not gap.too_small]
+    steps = {step.labels: [gap.width for at in judged if (gap := step.gaps[at])] for step in status.history}
+    widest = {labels: max(each) for labels, each in steps.items() if each}
     marks = [Mark("line", "bc", "width", list(widest), _percent(list(widest.values())))]
-    if status.plan.target_width is not None:
+    if status.plan.target_width is not None and status.own_model.against is None:
         marks.append(Mark("rule", "target", "target", y=[100 * status.plan.target_width]))
-    title = "Width of the interval" if len(status.gaps) == 1 else "Width of the widest interval"
+    title = "Width of the interval" if len(judged) == 1 else "Width of the widest interval"
     return Chart(title, "labels", "points", marks + _forecast(status), from_zero=True)
 
 
-def calibration(group: Group) -> Chart:
+def calibration(group: Group, of_right_answers: bool = False) -> Chart:
     bands = sorted(group.bands, key=lambda band: band.score)
     scores, seen = _percent([band.score for band in bands]), [band for band in bands if band.observed is not None]
     means, lows, highs = (_percent([getattr(band.rate, end) for band in bands]) for end in ("mean", "low", "high"))
@@ -122,4 +149,5 @@ def calibration(group: Group) -> Chart:
         ),
     ]
     aside = " (score misleads)" if group.score_misleads else ""
-    return Chart(one_line(group.name, 30) + aside, "score, %", "truly yes, %", marks)
+    axes = ("confidence, %", "right, %") if of_right_answers else ("score, %", "truly yes, %")
+    return Chart(one_line(group.name, 30) + aside, *axes, marks)

@@ -18,6 +18,7 @@ from labeler.pool.goal import goals_of
 from labeler.pool.groups import Groups
 from labeler.pool.leaving_out import leave_out
 from labeler.pool.models import Model, read_planned_model, shares_predicted
+from labeler.pool.pictures import picture_columns, picture_folder
 from labeler.pool.source import Source
 from labeler.pool.tags import read_tags
 from labeler.printable import listing
@@ -62,6 +63,8 @@ def read_pool(
 ) -> Pool:
     """`labels` names the column of labels that the pool has already. Without one, people will label it."""
     check_tolerance(plan.tolerance)
+    if plan.pictures is not None:
+        plan = replace(plan, pictures=picture_folder(plan.pictures))
     left_out_by = [rule.partition("=")[0] for rule in plan.leave_out]
     wanted = (*_model_and_groups(plan), plan.id, *plan.show, *left_out_by, labels)
     whole = read_table(source, encoding, [name for name in wanted if name], on_progress)
@@ -82,13 +85,28 @@ def read_pool(
     hidden = _model_and_groups(plan)
     if revealed := [column for column in plan.show if column in hidden and column not in output]:
         notes.append(f"Annotators see {listing(revealed)}, so their labels are not blind.")
-    taken = [*hidden, plan.id] if plan.id else hidden
-    show = plan.show or default_show(table, model, plan.group, taken, ask=labels is None and plan.metric != "selection")
+    show = plan.show
+    if plan.pictures is not None:
+        show = _with_pictures(table, plan.pictures, show, hidden)
+    elif not show:
+        taken = [*hidden, plan.id] if plan.id else hidden
+        show = default_show(table, model, plan.group, taken, ask=labels is None and plan.metric != "selection")
     plan = replace(plan, show=[*show, *output])
     notes += [*model.notes, *shares_predicted(model, groupings)]
     left_out = len(whole.cells) - len(table.cells)
     origin = Source(table.name, _sha256(source, whole), version("fairlabel"), None, tuple(notes), left_out)
     return Pool(plan, table, origin, ids, groupings, classes, model, helpers)
+
+
+def _with_pictures(table: Table, folder: str, show: Sequence[str], hidden: Sequence[str]) -> Sequence[str]:
+    """What annotators see: by default, the one column of pictures."""
+    found = picture_columns(table, folder, show or [name for name in table.cells.columns if name not in hidden])
+    if not show and len(found) > 1:
+        raise InputError(
+            f"Several columns of {table.name} name pictures: {listing(found)}.\n"
+            "Name those that annotators should see with --show COL, and none that gives away the answer."
+        )
+    return show or found
 
 
 def _classes(table: Table, plan: Plan, labels: str | None) -> tuple[str, ...]:

@@ -9,8 +9,8 @@ from labeler.stats.arrays import Floats
 from labeler.tui.axis import Axis
 from labeler.tui.canvas import AREA_COLOR, COLORS, Canvas
 
-# An area, a line and dots; then a rule that is upright and one that is level.
-_SYMBOLS = {"area": "█", "line": "⠤", "dots": "●", "upright": "┊", "level": "⠒"}
+# An area, a line and dots; then two rules that are upright and one that is level.
+_SYMBOLS = {"area": "█", "line": "⠤", "dots": "●", "upright": "┊", "limit": "╎", "level": "⠒"}
 # Later shapes are drawn over earlier ones.
 _LAYERS = ["area", "rule", "line", "dots"]
 # The least cells from one tick to the next.
@@ -36,7 +36,7 @@ class ChartView(Widget):
 
 def _symbol(mark: Mark) -> str:
     if mark.shape == "rule":
-        return _SYMBOLS["upright" if mark.x else "level"]
+        return _SYMBOLS["level" if mark.y else "limit" if mark.role == "target" else "upright"]
     return "·" if (mark.shape, mark.role) == ("line", "guide") else _SYMBOLS[mark.shape]
 
 

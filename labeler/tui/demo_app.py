@@ -12,7 +12,9 @@ AUTO_SECONDS = 0.25
 
 
 class DemoApp(LabelApp):
-    def __init__(self, audit: Audit, who: str, true_gap: float | None, answers: Mapping[str, bool] | None) -> None:
+    def __init__(
+        self, audit: Audit, who: str, true_gap: float | None, answers: Mapping[str, bool | str] | None
+    ) -> None:
         """`true_gap` is that of the audit's first gap. With `answers`, it labels by itself."""
         super().__init__(audit, who, live=True)
         self._true_gap, self._answers = true_gap, answers

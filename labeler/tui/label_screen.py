@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
+from string import digits
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -13,34 +14,31 @@ from textual.widgets import Footer, Static
 
 from labeler.audit import Audit
 from labeler.errors import FairlabelError, NotSaved
-from labeler.labeling.items import Item
+from labeler.labeling.items import Item, Label
 from labeler.labeling.leases import LEASE_SECONDS
 from labeler.printable import one_line, printable
-from labeler.tui.answering import AnsweringScreen
+from labeler.tui.answering import AnsweringScreen, answer_keys
 from labeler.tui.answers_screen import AnswersScreen
 from labeler.tui.key_guard import Press
 from labeler.tui.label_texts import LabelTexts
 from labeler.tui.note_screen import NoteScreen
-from labeler.tui.text_screen import guidelines_screen, help_screen
 
 POLL_SECONDS = 0.5
 # The progress and the plots wait this long after a row is drawn, so that they never hold it up.
 _STANDING_DELAY = 0.02
 _HELP = """\
 Every answer is on disk before the next row shows. Quit whenever you like: the same command resumes.
-Up, Down and Space scroll a long row, and m shows the next part of a very long one.
+Up, Down and Space scroll a long row.
 The bottom line shows how wide the audit's interval still is. The audit stops by itself at the target."""
 
 
 class LabelScreen(AnsweringScreen):
     AUTO_FOCUS = "RowView"
-    QUICK_KEYS = frozenset("y1n0")
+    QUICK_KEYS = frozenset(["y", "n", *digits, "enter"])
+    HELP = _HELP
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y,1", "answer(True)", "Yes", key_display="y", tooltip="Yes (or 1)"),
-        Binding("n,0", "answer(False)", "No", key_display="n", tooltip="No (or 0)"),
-        Binding(
-            "u,backspace", "undo", "Undo", tooltip="Undo your last answer (or Backspace); again for the one before"
-        ),
+        *answer_keys(),
+        Binding("u,backspace", "undo", "Undo", tooltip="Undo your last answer; again for the one before"),
         Binding("s", "later", "Later", tooltip="Put this row off; it comes back"),
         Binding("x", "answer(None)", "Cannot tell", tooltip="Nobody could tell; it does not come back"),
         Binding("t", "note", show=False, tooltip="Add a note to the row that you could not tell"),
@@ -52,9 +50,9 @@ class LabelScreen(AnsweringScreen):
     ]
 
     def __init__(self, audit: Audit, who: str, live: bool, stop_words: Callable[[], str]) -> None:
-        super().__init__(classes="live" if live else "blind")
-        self._audit, self._who, self._live = audit, who, live
-        self._texts = LabelTexts(audit, who, live, stop_words)
+        super().__init__(audit, classes="live" if live else "blind")
+        self._who, self._live = who, live
+        self._texts = LabelTexts(audit, who, live, stop_words, self.row.gist)
         self.item: Item | None = None
         self.turn = asyncio.Lock()  # one thing is done to the audit at a time, in the order asked
         self._untold: Item | None = None
@@ -69,6 +67,7 @@ class LabelScreen(AnsweringScreen):
             with Vertical(id="work"):
                 yield self.message
                 yield Static(id="question", markup=False)
+                yield self.picker
                 yield Container(self.row, classes="room")
             if self._live:
                 from labeler.tui.live_panel import LivePanel
@@ -87,18 +86,20 @@ class LabelScreen(AnsweringScreen):
         self._do(self._advance)
         self.set_interval(POLL_SECONDS, lambda: None if self.turn.locked() else self._do(self._poll))
 
-    def admits(self, action: str, press: Press) -> bool:
+    def admits(self, call: str, press: Press) -> bool:
         self._active_at = time.monotonic()
-        return super().admits(action, press)
+        return super().admits(call, press)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return {"note": self._untold is not None, "second_opinions": self.item is None}.get(action, True)
+        own = {"note": self._untold is not None, "second_opinions": self.item is None}
+        return own.get(action, True) and super().check_action(action, parameters)
 
-    def action_answer(self, label: bool | None) -> None:
+    def action_answer(self, label: Label) -> None:
         if (item := self.item) is None:
             return
         if label is None:
-            save, said = partial(self._audit.cannot_tell, item.id), "Saved as cannot tell. Press t to add a note."
+            save = partial(self._audit.cannot_tell, item.id)
+            said = f"Saved as cannot tell. Press {self.key_name('t')} to add a note."
         else:
             save, said = partial(self._audit.label, item.id, label), ""
         self._untold = item if label is None else None
@@ -131,7 +132,9 @@ class LabelScreen(AnsweringScreen):
         name = one_line(item.name, 40)
         await self._advance(f"Undid row {name}.")
         if self.item is None or self.item.id != item.id:
-            self.message.say(f"Undid your last change to row {name} (not this one). Press e to see it.")
+            self.message.say(
+                f"Undid your last change to row {name} (not this one). Press {self.key_name('e')} to see it."
+            )
 
     def action_note(self) -> None:
         def save(item: Item, note: str | None) -> None:
@@ -143,13 +146,7 @@ class LabelScreen(AnsweringScreen):
 
     def action_edit(self) -> None:
         self._untold = None
-        self.app.push_screen(AnswersScreen(self._audit, self._who, self._live))
-
-    def action_guidelines(self) -> None:
-        self.app.push_screen(guidelines_screen(self._audit.guidelines))
-
-    def action_help(self) -> None:
-        self.app.push_screen(help_screen(self.BINDINGS, _HELP))
+        self.app.push_screen(AnswersScreen(self._audit, self._who, self._live, self.item))
 
     def action_second_opinions(self) -> None:
         self._texts.after_stop = True
@@ -197,23 +194,26 @@ class LabelScreen(AnsweringScreen):
         self.item, self._leased_at = found if isinstance(found, Item) else None, time.monotonic()
         self.hold_keys()
         with self.app.batch_update():
-            if isinstance(found, Item):
-                self.row.show(found)
-                if not said:
-                    said = "This row was put off. Answer it, or press x if nobody could tell." if found.put_off else ""
-            else:
-                self.row.say(*found)
-            self._set("question", f"{self.item.question}  y / n" if self.item else "", layout=True)
+            self.show_row(found)
+            if self.item is not None and not said:
+                said = self._advice(self.item)
+            self._set("question", self.question(self.item) if self.item else "", layout=True)
+            if self._texts.lists(self.item):  # in this very frame, or the earlier answer would flash by
+                self._set_lines(self._texts.recent(self.item))
             if said is not None:
                 self.message.say(said)
         self.take_keys()
         self.call_after_refresh(self.set_timer, _STANDING_DELAY, partial(self._do, self._show_standing))
 
+    def _advice(self, item: Item) -> str:
+        if item.put_off:
+            return f"This row was put off. Answer it, or press {self.key_name('x')} if nobody could tell."
+        return f"Press {self.key_name('s')} to put this row off, and tell the lead." if self.row.lacks_picture else ""
+
     async def _show_standing(self) -> None:
         revision, lines = await asyncio.to_thread(self._texts.lines)
         changed, self._revision = revision != self._revision, revision
-        for name, text in lines.items():
-            self._set(name, text, layout=name == "side")
+        self._set_lines(lines | self._texts.recent(self.item))
         self.query_one("#reason").display = bool(lines["reason"])
         if self._live and (changed or self.item is not None):
             await self._show_plots()
@@ -224,6 +224,10 @@ class LabelScreen(AnsweringScreen):
         audit, item = self._audit, self.item
         status, why = await asyncio.to_thread(lambda: (audit.status(), audit.why(item.id, self._who) if item else None))
         self.query_one(LivePanel).show(status, why)
+
+    def _set_lines(self, lines: dict[str, str]) -> None:
+        for name, text in lines.items():
+            self._set(name, text, layout=name == "side")
 
     def _set(self, name: str, text: str, layout: bool) -> None:
         line = self.query_one(f"#{name}", Static)

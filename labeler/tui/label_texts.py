@@ -1,22 +1,21 @@
 """What one annotator's screen has to say. It reads the audit and touches no widget, so it can run in a thread."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from labeler.audit import Audit
 from labeler.display.going_on import why_it_goes_on
 from labeler.display.units import counted, duration, points, target_points
 from labeler.display.wording import answer_word
 from labeler.errors import FairlabelError, RowsLeased
-from labeler.labeling.items import Item
-from labeler.printable import one_line
+from labeler.labeling.items import Item, Opinion
+from labeler.printable import listing, one_line
 from labeler.results.status import Progress
 
 _BAR = 12
 _RECENT = 12
 # A pace or a time left of fewer seconds than these tells nobody anything.
 _LEAST_PACE, _LEAST_TIME_LEFT = 1, 60
-_WAITING = "The rows that the audit still needs are with other people.\nThis screen goes on if one comes free."
 
 
 @dataclass
@@ -25,8 +24,10 @@ class LabelTexts:
     who: str
     live: bool
     stop_words: Callable[[], str]
+    gist: Callable[[Item], str]
     after_stop: bool = False  # they have asked to give second opinions
     holds_row: bool = False
+    _latest: list[Opinion] = field(default_factory=list)  # their own answers
 
     def next(self) -> Item | tuple[str, str]:
         """A row, or a title and text that say why there is none."""
@@ -34,7 +35,7 @@ class LabelTexts:
         try:
             item = self.audit.next_item(self.who, after_stop=self.after_stop)
         except RowsLeased:
-            return "Waiting", _WAITING
+            return "Waiting", f"{self._waits_for()}\n\nThis screen goes on by itself when a row comes for you."
         except FairlabelError as error:
             return "Cannot get a row", f"{error}\n\nYour earlier answers are safe. This screen keeps trying."
         if item is not None:
@@ -44,31 +45,55 @@ class LabelTexts:
         offer = f"\n\nPress o to give a second opinion on {counted(wanted, 'row')}." if wanted else ""
         return "Finished", self.stop_words() + offer
 
+    def _waits_for(self) -> str:
+        experts = self.audit.plan.expert
+        if self.who.strip().casefold() in map(str.casefold, experts):
+            return "The others answer first. As an expert, you get only the rows that are worth your time."
+        if experts:
+            return f"What the audit still needs is with others, or waits for an expert: {listing(experts)}."
+        if self.audit.progress().ties:
+            return (
+                "What the audit still needs is with others, or is a tie. The lead settles ties with fairlabel review."
+            )
+        return "The rows that the audit still needs are with other people, or wait for them."
+
+    def lists(self, item: Item | None) -> bool:
+        return item is not None and any(each.item.id == item.id for each in self._latest)
+
+    def recent(self, in_view: Item | None) -> dict[str, str]:
+        """Their latest answers, by the widget's id. A check is blind, so the row in view is never among them."""
+        others = [each for each in self._latest if in_view is None or each.item.id != in_view.id][:_RECENT]
+        recent = [(one_line(answer_word(each.label), 20), each.item) for each in others]
+        brief = " · ".join(f"{word} ({one_line(item.name, 12)})" for word, item in recent)
+        lines = {"recent": brief and f"Recent: {brief}"}
+        if not self.live:
+            lines["side"] = "\n".join(f"{word:<11} {self.gist(item)}" for word, item in recent) or "None yet."
+        return lines
+
     def lines(self) -> tuple[int, dict[str, str]]:
         """The audit's revision, and the text of each widget that depends on it, by its id."""
         audit, revision = self.audit, self.audit.revision()
         progress, pace = audit.progress(), audit.pace(self.who)
-        recent = [(answer_word(each.label), each.item) for each in audit.answers(self.who, _RECENT)]
+        self._latest = audit.answers(self.who, _RECENT + 1)
         title = ["fairlabel", one_line(audit.path.name, 20), one_line(self.who, 16)]
         if progress.stop_reason and self.holds_row and not self.after_stop:
             title.append("stopped; a last answer still counts")
         elif pace and pace >= _LEAST_PACE:
             title.append(f"{duration(pace)} a row")
-        brief = " · ".join(f"{word} ({one_line(item.name, 12)})" for word, item in recent)
-        lines = {"title": " · ".join(title), "progress": _progress(progress), "recent": brief and f"Recent: {brief}"}
-        lines["reason"] = why_it_goes_on(progress)
-        if not self.live:
-            lines["side"] = "\n".join(f"{word:<12}{item.gist}" for word, item in recent) or "None yet."
-        return revision, lines
+        return revision, {
+            "title": " · ".join(title),
+            "progress": _progress(progress),
+            "reason": why_it_goes_on(progress),
+        }
 
 
 def _progress(progress: Progress) -> str:
-    """How far the audit is from its stop. It says nothing of Δ."""
-    forecast = progress.forecast
-    filled = _BAR if progress.stop_reason else int(_BAR * progress.labels / max(progress.labels + forecast.labels, 1))
-    parts = [f"{'█' * filled}{'░' * (_BAR - filled)} {counted(progress.labels, 'label')}"]
+    """How far the stop is. It says nothing of Δ, and counts answers, since labels stand still at a check."""
+    forecast, given = progress.forecast, progress.answers
+    filled = _BAR if progress.stop_reason else int(_BAR * given / max(given + forecast.answers, 1))
+    parts = [f"{'█' * filled}{'░' * (_BAR - filled)} {counted(given, 'answer')}"]
     if progress.width is not None:
         target = f", target {target_points(progress.target)}" if progress.target else " points"
         parts.append(f"width {points(progress.width)}{target}")
     time = f", {duration(forecast.seconds)}" if forecast.seconds and forecast.seconds >= _LEAST_TIME_LEFT else ""
-    return " · ".join([*parts, "stopped" if progress.stop_reason else f"~{forecast.labels:,} to go{time}"])
+    return " · ".join([*parts, "stopped" if progress.stop_reason else f"~{forecast.answers:,} to go{time}"])

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
+from textual.content import Content
 from textual.widgets import Static
 
 from labeler.display import charts
 from labeler.display.units import gap_span, percent, signed
 from labeler.display.wording import why_sentence
 from labeler.labeling.items import Why
+from labeler.printable import one_line
 from labeler.results.status import Gap, Status
 from labeler.tui.chart_view import ChartView
 
@@ -25,10 +27,10 @@ class LivePanel(Vertical):
 
     def show(self, status: Status, why: Why | None) -> None:
         """The widest gap of the row's own group, or of all."""
-        gap = max(
-            status.gaps, key=lambda gap: (why is not None and gap.group == why.group, gap.bc.width if gap.bc else -1)
-        )
-        self.border_title = f"{status.plan.scope} gap in points, {percent(status.plan.level)}"
+        own = [gap for gap in status.judged_gaps if why is not None and why.group in (gap.group, gap.reference)]
+        gap = max(own or status.judged_gaps, key=lambda gap: gap.bc.width if gap.bc else -1)
+        model = f"{one_line(status.model, 16)}: " if len(status.models) > 1 else ""
+        self.border_title = Content(f"{model}{status.plan.scope} gap in points, {percent(status.plan.level)}")
         self.query_one(ChartView).show(self._steady(charts.densities(status, gap), gap))
         lines = [
             f"BC  {gap_span(gap.bc)} {gap.verdict or ''}",

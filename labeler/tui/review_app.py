@@ -13,27 +13,33 @@ from labeler.audit import Audit
 from labeler.display.units import counted
 from labeler.display.wording import answer_word
 from labeler.errors import FairlabelError
+from labeler.labeling.items import Label
 from labeler.printable import one_line, printable
-from labeler.tui.answering import AnsweringApp, AnsweringScreen
-from labeler.tui.text_screen import guidelines_screen
+from labeler.tui.answering import AnsweringApp, AnsweringScreen, answer_keys
+
+_HELP = """\
+Ties come first: they have no label until somebody settles them, and keep the interval wide.
+Then come the rows that have a label, though somebody answered otherwise. Your decision overrules every answer."""
 
 
 class ReviewScreen(AnsweringScreen):
     AUTO_FOCUS = "RowView"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y,1", "answer(True)", "Yes"),
-        Binding("n,0", "answer(False)", "No"),
-        Binding("x", "answer(None)", "Cannot tell"),
-        Binding("s", "skip", "Skip"),
-        Binding("u,backspace", "undo", "Undo"),
-        Binding("g", "guidelines", "Guide"),
-        Binding("q", "app.quit", "Quit"),
+        *answer_keys(),
+        Binding("x", "answer(None)", "Cannot tell", tooltip="Nobody could tell"),
+        Binding("s", "skip", "Skip", tooltip="Leave this row as it is"),
+        Binding("u,backspace", "undo", "Undo", tooltip="Undo your last decision"),
+        Binding("g", "guidelines", "Guide", tooltip="Read the audit's guidelines"),
+        Binding("question_mark", "help", "Help", tooltip="This page"),
+        Binding("q", "app.quit", "Quit", tooltip="Quit"),
     ]
+    HELP = _HELP
 
     def __init__(self, audit: Audit, lead: str) -> None:
-        super().__init__()
-        self._audit, self._lead = audit, lead
-        self._skipped = self._decided = 0
+        super().__init__(audit)
+        self._lead = lead
+        self._skipped: list[str] = []  # ids, in the order in which they come round again
+        self._decided: list[str] = []
         self._saved = False  # the latest decision
 
     def compose(self) -> ComposeResult:
@@ -42,36 +48,34 @@ class ReviewScreen(AnsweringScreen):
             yield self.message
             yield Static(id="question", markup=False)
             yield Static(id="opinions", markup=False)
+            yield self.picker
             yield Container(self.row, classes="room")
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self._show()
 
-    def action_answer(self, label: bool | None) -> None:
-        if self.row.item is not None:
-            self._saved = self._write(partial(self._audit.decide, self.row.item.id, label, self._lead))
+    def action_answer(self, label: Label) -> None:
+        if (item := self.row.item) is not None:
+            self._saved = self._write(partial(self._audit.decide, item.id, label, self._lead))
             if self._saved:
-                self._decided += 1
+                self._decided.append(item.id)
+                self._show()
 
     def action_skip(self) -> None:
-        self._skipped += 1
+        if (item := self.row.item) is not None:
+            self._skipped = [*(each for each in self._skipped if each != item.id), item.id]
         self._show()
 
     def action_undo(self) -> None:
         if not self._decided:  # further back lie the lead's own labels
             self.message.hint("There is nothing to undo.")
-            return
-        self._skipped = -1  # a row that is disputed again goes to the back
-        if self._write(partial(self._audit.undo, self._lead)):
-            self._decided -= 1
+        elif self._write(partial(self._audit.undo, self._lead)):
+            self._show(first=self._decided.pop())
 
     def take_back(self) -> None:
         if self._saved:
             self.action_undo()
-
-    def action_guidelines(self) -> None:
-        self.app.push_screen(guidelines_screen(self._audit.guidelines))
 
     def _write(self, write: Callable[[], object]) -> bool:
         try:
@@ -79,25 +83,32 @@ class ReviewScreen(AnsweringScreen):
         except FairlabelError as error:
             self.message.say(str(error), error=True)
             return False
-        self._show()
         return True
 
-    def _show(self) -> None:
+    def _show(self, first: str | None = None) -> None:
         self.hold_keys()
         disputes, question, said = self._audit.disagreements(), "", ""
+        ties, turn = self._audit.progress().ties, {id: at for at, id in enumerate(self._skipped)}
         if disputes:
-            opinions = disputes[self._skipped % len(disputes)]
-            question = f"{opinions[0].item.question}  y / n"
+            ids = [each[0].item.id for each in disputes]
+            at = ids.index(first) if first in ids else min(range(len(ids)), key=lambda at: turn.get(ids[at], -1))
+            opinions = disputes[at]
+            question = self.question(opinions[0].item)
             said = ", ".join(f"{one_line(each.annotator, 20)} said {answer_word(each.label)}" for each in opinions)
-            said += ". The first answer counts until you decide."
-            self.row.show(opinions[0].item)
+            said += ". A tie: it has no label until it is settled." if at < ties else f". {self._standing()}"
+            self.show_row(opinions[0].item)
         else:
-            self.row.say("Finished", "No disagreement is left. Press q to leave.")
-        title = f"fairlabel review · {counted(len(disputes), 'disagreement')}"
+            self.show_row(("Finished", "No disagreement is left. Press q to leave."))
+        title = f"fairlabel review · {counted(len(disputes), 'disagreement')} · {counted(ties, 'tie')}"
         for name, text in (("title", title), ("question", question), ("opinions", said)):
             self.query_one(f"#{name}", Static).update(printable(text))
         self.message.say("")
         self.take_keys()
+
+    def _standing(self) -> str:
+        if self._audit.plan.expert:
+            return "It stays in doubt until an expert answers, or you decide."
+        return "The majority counts unless you decide."
 
 
 class ReviewApp(AnsweringApp):

@@ -1,6 +1,6 @@
 """A page of text over the screen: help or guidelines."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -10,8 +10,6 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from labeler.printable import printable
-
-_KEY_NAMES = {"question_mark": "?", "u,backspace": "u"}
 
 
 class TextScreen(ModalScreen[None]):
@@ -31,8 +29,11 @@ def guidelines_screen(guidelines: str) -> TextScreen:
     return TextScreen("Guidelines", guidelines or "This audit has no guidelines.")
 
 
-def help_screen(bindings: Iterable[BindingType], more: str) -> TextScreen:
+def help_screen(bindings: Iterable[BindingType], more: str, key_of: Callable[[Binding], str]) -> TextScreen:
     """Made from the bindings' own tooltips."""
-    explained = [binding for binding in bindings if isinstance(binding, Binding) and binding.tooltip]
-    lines = [f"{each.key_display or _KEY_NAMES.get(each.key, each.key):<4}{each.tooltip}" for each in explained]
+    explained: dict[str, str] = {}
+    for binding in Binding.make_bindings(bindings):
+        if binding.tooltip:
+            explained.setdefault(binding.tooltip, key_of(binding))
+    lines = [f"{key:<4}{tooltip}" for tooltip, key in explained.items()]
     return TextScreen("Help", "\n".join([*lines, "", more]))

@@ -11,9 +11,8 @@ from labeler.audit import Audit
 from labeler.display import wording
 from labeler.display.going_on import why_it_goes_on
 from labeler.errors import FairlabelError
-from labeler.printable import printable
+from labeler.printable import one_line, printable
 from labeler.results.status import Gap, Status
-from labeler.stats.metrics import METRICS
 from labeler.tui.base import AuditApp
 from labeler.tui.text_screen import help_screen
 from labeler.tui.watch_tabs import TABS, WatchTab
@@ -37,14 +36,17 @@ class WatchApp(AuditApp):
         Binding("g", "group(1)", "Group", tooltip="The next group (G for the one before)"),
         Binding("G", "group(-1)", show=False),
         Binding("m", "metric", "Metric", tooltip="The next metric, also those that the plan did not aim at"),
+        Binding("v", "model", "Model", tooltip="The next model, or version"),
         Binding("down,pagedown", "scroll(1)", "Scroll", key_display="↑↓", tooltip="Scroll a long tab"),
         Binding("up,pageup", "scroll(-1)", show=False),
         Binding("question_mark", "help", "Help", tooltip="This page"),
         Binding("q", "quit", "Quit", tooltip="Quit"),
     ]
 
-    def __init__(self, audit: Audit) -> None:
+    def __init__(self, audit: Audit, model: str | None = None) -> None:
+        """Without `model` it follows the latest, also when one is added."""
         super().__init__(audit)
+        self._model = model
         self._read()
         leading = wording.leading_gap(self._status)
         self._group, self._metric = leading.group, leading.metric
@@ -56,7 +58,7 @@ class WatchApp(AuditApp):
         yield self._state
         with self._tabs:
             for index, tab in enumerate(TABS):
-                yield tab(f"{index + 1} {tab.TITLE}", id=tab.TITLE)
+                yield tab(f"{index + 1} {tab.TITLE}", self.audit)
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
@@ -64,8 +66,11 @@ class WatchApp(AuditApp):
         self.run_worker(self._follow())
 
     def _read(self) -> None:
-        audit = self.audit
-        self._revision, self._status, self._reason = audit.revision(), audit.status(), why_it_goes_on(audit.progress())
+        audit, model = self.audit, self._model
+        revision, status = audit.revision(), audit.status(model)
+        reason = why_it_goes_on(audit.progress()) if status.model == status.models[-1].name else ""
+        if model == self._model:  # else a key has asked for another meanwhile
+            self._revision, self._status, self._reason = revision, status, reason
 
     async def _follow(self) -> None:
         while True:
@@ -88,30 +93,49 @@ class WatchApp(AuditApp):
         self.action_tab([tab.TITLE for tab in TABS].index(self._tabs.active) + step)
 
     def action_group(self, step: int) -> None:
-        names = [group.name for group in self._status.groups[1:]]
+        names = [group.name for group in self._status.groups if not group.is_reference]
         self._group = names[(names.index(self._group) + step) % len(names)]
         self._show()
 
     def action_metric(self) -> None:
-        names = list(METRICS)
+        names = self._metrics()
         self._metric = names[(names.index(self._metric) + 1) % len(names)]
         self._show()
+
+    def _metrics(self) -> list[str]:
+        """The plan's, then the others that have a meaning for this model."""
+        return list(self._status.groups[0].rates)
+
+    def action_model(self) -> None:
+        names = [model.name for model in self._status.models]
+        self._model = names[(names.index(self._status.model) + 1) % len(names)]
+        try:
+            self._read()
+        except FairlabelError as error:
+            self.hint(str(error))
+        self._show()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"model": len(self._status.models) > 1, "metric": len(self._metrics()) > 1}.get(action, True)
 
     def action_scroll(self, step: int) -> None:
         if self._tabs.active_pane is not None:
             self._tabs.active_pane.scroll_relative(y=3 * step, animate=False)
 
     def action_help(self) -> None:
-        self.push_screen(help_screen(self.BINDINGS, _HELP))
+        self.push_screen(help_screen(self.BINDINGS, _HELP, self.get_key_display))
 
     def _chosen(self, status: Status) -> Gap:
-        return next(
-            gap for gap in status.gaps + status.other_gaps if (gap.group, gap.metric) == (self._group, self._metric)
-        )
+        gaps = status.gaps if self._metric in status.plan.metrics else status.other_gaps
+        return next(gap for gap in gaps if (gap.group, gap.metric) == (self._group, self._metric))
 
     def _show(self) -> None:
-        status = self._status
+        status, names = self._status, [model.name for model in self._status.models]
+        if self._metric not in self._metrics():
+            self._metric = status.plan.metrics[0]
+        model = f"Model {one_line(status.model)}, {names.index(status.model) + 1} of {len(names)}. "
         self._answer.update(wording.finding(status))
-        self._state.update(f"{wording.state_sentence(status)} {self._reason}")
+        self._state.update(f"{model if len(names) > 1 else ''}{wording.state_sentence(status)} {self._reason}")
+        self.refresh_bindings()
         if isinstance(tab := self._tabs.active_pane, WatchTab):
             tab.show(status, self._chosen(status))

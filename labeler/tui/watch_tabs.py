@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Grid, Horizontal
 from textual.widgets import Static, TabPane
 
+from labeler.audit import Audit
 from labeler.display import charts, tables, wording
 from labeler.display.terminal import rich_tables
 from labeler.printable import one_line
@@ -22,6 +23,10 @@ _MOST_CURVES = 12
 class WatchTab(TabPane):
     TITLE: ClassVar[str]
 
+    def __init__(self, heading: str, audit: Audit) -> None:
+        super().__init__(heading, id=self.TITLE)
+        self._audit = audit
+
     def compose(self) -> ComposeResult:
         yield Static(markup=False)
 
@@ -37,7 +42,11 @@ def _heading(status: Status, chosen: Gap) -> str:
     planned = chosen in status.gaps
     titles = " and ".join(METRICS[metric].title for metric in (status.plan.metrics if planned else [chosen.metric]))
     aside = "" if planned else " (not in the plan)"
-    return f"{titles.capitalize()}, minus that of {one_line(chosen.reference, 30)}{aside}"
+    reference = "the rows without that tag" if status.plan.tags else one_line(chosen.reference, 30)
+    of_class = (
+        f" for {one_line(status.plan.positive or '', 30)}" if status.classes and chosen.metric != "accuracy" else ""
+    )
+    return f"{titles.capitalize()}{of_class}, minus that of {reference}{aside}"
 
 
 class Overview(WatchTab):
@@ -91,6 +100,7 @@ class Calibration(WatchTab):
     _shown: tuple[Status, Gap] | None = None
 
     def compose(self) -> ComposeResult:
+        yield Static("This model has no score, and so no curve.")
         yield Grid(*(ChartView() for _ in range(_MOST_CURVES)))
 
     def on_resize(self) -> None:
@@ -98,16 +108,23 @@ class Calibration(WatchTab):
             self.show(*self._shown)
 
     def show(self, status: Status, chosen: Gap) -> None:
-        """The reference, then as many groups as fit, from the chosen one on."""
-        self._shown, (reference, *others) = (status, chosen), status.groups
-        start = [group.name for group in others].index(chosen.group)
+        """As many groups as fit, from the chosen one on, each after its reference."""
+        self._shown, plan = (status, chosen), status.plan
+        self.query_one(Static).display, self.query_one(Grid).display = plan.score is None, plan.score is not None
+        by_name, pairs = (
+            {each.name: each for each in status.groups},
+            [(gap.reference, gap.group) for gap in status.gaps],
+        )
+        start = pairs.index((chosen.reference, chosen.group))
+        names = dict.fromkeys(name for pair in (*pairs[start:], *pairs[:start]) for name in pair)
         across, down = max(self.size.width // _CURVE_ROOM[0], 2), max(self.size.height // _CURVE_ROOM[1], 1)
-        groups = [reference, *others[start:], *others[:start]][: min(across * down, _MOST_CURVES)]
+        groups = [by_name[name] for name in names][: min(across * down, _MOST_CURVES)]
         lines = -(-len(groups) // across)
         self.query_one(Grid).styles.grid_size_columns = -(-len(groups) // lines)
         for index, view in enumerate(self.query(ChartView)):
             view.display = index < len(groups)
-        self.plot(*map(charts.calibration, groups))
+        of_right_answers = plan.graded or (bool(status.classes) and plan.metric == "accuracy")
+        self.plot(*(charts.calibration(group, of_right_answers) for group in groups))
 
 
 class Rates(WatchTab):

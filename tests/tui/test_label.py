@@ -143,7 +143,7 @@ def test_a_label_that_was_not_saved_keeps_its_row_on_the_screen(audit):
 
 def test_the_demo_labels_itself_and_ends_on_the_true_gap(tmp_path):
     with Terminal("demo", "--auto", "--keep", tmp_path / "demo.db") as terminal:
-        terminal.wait_for(" 3 labels")
+        terminal.wait_for(" 3 answers")
         Audit.open(tmp_path / "demo.db").amend("lead", budget=8)
         terminal.wait_for(r"True gap +−\d(.|\n)*Audit +[−+]\d")
         assert terminal.quit() == 0
