@@ -23,9 +23,9 @@ class NoPicture(InputError):
 
 def picture_folder(folder: str) -> str:
     """Absolute, since annotators run their commands from anywhere."""
-    if not os.path.isdir(path := os.path.realpath(os.path.expanduser(folder))):  # noqa: PTH111, PTH112
+    if not folder.strip() or not (path := Path(folder).expanduser()).is_dir():
         raise InputError(f"--pictures {quoted(folder)} is not a folder. Name the one that holds the image files.")
-    return path
+    return str(path.resolve())
 
 
 def picture_path(folder: str, cell: str) -> Path:
@@ -35,13 +35,12 @@ def picture_path(folder: str, cell: str) -> Path:
     path = Path(os.path.normpath(Path(folder, cell.strip().replace("\\", "/"))))
     try:
         # The first test touches no file, so a name that leads out is not even looked up.
-        if not path.is_relative_to(folder) or not (path := path.resolve()).is_relative_to(Path(folder).resolve()):
-            raise NoPicture("Its file is outside the pictures' folder.")
-        if path.is_file():
+        is_inside = path.is_relative_to(folder) and (path := path.resolve()).is_relative_to(Path(folder).resolve())
+        if is_inside and path.is_file():
             return path
     except (OSError, ValueError, RuntimeError):  # a closed folder, an impossible name, or a loop of links
         raise NoPicture("Its file cannot be reached.") from None
-    raise NoPicture("Its file is missing.")
+    raise NoPicture("Its file is missing." if is_inside else "Its file is outside the pictures' folder.")
 
 
 def picture_fields(folder: str, fields: Mapping[str, str]) -> list[str]:

@@ -12,7 +12,8 @@ from tests.annotators import label_some
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 50)])
-def test_a_row_that_is_asked_again_is_nowhere_else_on_the_screen(audit, pool, size, monkeypatch):
+def test_a_row_that_is_asked_again_is_nowhere_else_on_the_screen(make_audit, pool, size, monkeypatch):
+    audit = make_audit(pool.assign(text="The number " + pool["id"].str[1:] + "."))
     again, other = label_some(audit, pool, 2)
     app = LabelApp(audit, "ana")
 
