@@ -34,6 +34,9 @@ def main():
         audit, pool = demo_audit(folder, "reviews")
         label_some(audit, pool, 60, "synthetic")
         asyncio.run(screenshot(LabelApp(audit, "demo", live=True), (100, 26), "label.png"))
+        DEMOS["signs"].write_pictures(Path(folder, "signs"))
+        audit, _ = demo_audit(folder, "signs", pictures=str(Path(folder, "signs")))
+        asyncio.run(screenshot(LabelApp(audit, "demo"), (80, 24), "picture.png"))
         audit, pool = demo_audit(folder, "refunds", overlap=0.1)
         while label_some(audit, pool, 10, "synthetic 1") + label_some(audit, pool, 10, "synthetic 2"):
             pass

@@ -37,7 +37,9 @@ class LivePanel(Vertical):
             f"BB  {gap_span(gap.bb)}",
             f"Frequentist {'needs more labels' if gap.frequentist is None else signed(gap.frequentist)}",
         ]
-        self.query_one(Static).update("\n".join(lines + ([f"Why this row: {why_sentence(why)}"] if why else [])))
+        if why is not None:
+            lines.append(f"Why this row: {why_sentence(why)}")
+        self.query_one(Static).update("\n".join(lines))
 
     def _steady(self, chart: charts.Chart, gap: Gap) -> charts.Chart:
         """On an axis that holds every BC density so far, so that the eye sees it narrow."""

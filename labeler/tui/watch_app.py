@@ -5,24 +5,31 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Footer, Static, TabbedContent
+from textual.events import Resize
+from textual.widgets import Footer, Static, Tab, TabbedContent
 
 from labeler.audit import Audit
 from labeler.display import wording
 from labeler.display.going_on import why_it_goes_on
 from labeler.errors import FairlabelError
-from labeler.printable import one_line, printable
+from labeler.printable import printable
 from labeler.results.status import Gap, Status
 from labeler.tui.base import AuditApp
 from labeler.tui.text_screen import help_screen
 from labeler.tui.watch_tabs import TABS, WatchTab
 
 POLL_SECONDS = 0.4
+# In a narrower window the tabs fit only without their numbers.
+_ROOM_FOR_NUMBERS = sum(len(tab.TITLE) + 4 for tab in TABS)
 _HELP = """\
 A gap is a group's rate minus the reference group's, in points: 5 points is 80% against 75%.
 BC uses the labels and the model's scores. It is the audit's answer, and decides the stop.
 BB uses the labels alone, so it is wider. Frequentist is the labels' own weighted gap.
 A calibration curve shows how often rows with each score are truly yes."""
+
+
+def _tab_label(index: int, width: int) -> str:
+    return f"{index + 1} {TABS[index].TITLE}" if width >= _ROOM_FOR_NUMBERS else TABS[index].TITLE
 
 
 class WatchApp(AuditApp):
@@ -58,17 +65,21 @@ class WatchApp(AuditApp):
         yield self._state
         with self._tabs:
             for index, tab in enumerate(TABS):
-                yield tab(f"{index + 1} {tab.TITLE}", self.audit)
+                yield tab(_tab_label(index, self.size.width), self.audit)
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self._show()
         self.run_worker(self._follow())
 
+    def on_resize(self, event: Resize) -> None:
+        for index, tab in enumerate(self._tabs.query(Tab)):
+            tab.label = _tab_label(index, event.size.width)
+
     def _read(self) -> None:
         audit, model = self.audit, self._model
         revision, status = audit.revision(), audit.status(model)
-        reason = why_it_goes_on(audit.progress()) if status.model == status.models[-1].name else ""
+        reason = why_it_goes_on(audit.progress()) if status.is_latest else ""
         if model == self._model:  # else a key has asked for another meanwhile
             self._revision, self._status, self._reason = revision, status, reason
 
@@ -130,12 +141,14 @@ class WatchApp(AuditApp):
         return next(gap for gap in gaps if (gap.group, gap.metric) == (self._group, self._metric))
 
     def _show(self) -> None:
-        status, names = self._status, [model.name for model in self._status.models]
+        status = self._status
         if self._metric not in self._metrics():
             self._metric = status.plan.metrics[0]
-        model = f"Model {one_line(status.model)}, {names.index(status.model) + 1} of {len(names)}. "
         self._answer.update(wording.finding(status))
-        self._state.update(f"{model if len(names) > 1 else ''}{wording.state_sentence(status)} {self._reason}")
+        self._state.update(f"{wording.state_sentence(status)} {self._reason}")
         self.refresh_bindings()
         if isinstance(tab := self._tabs.active_pane, WatchTab):
-            tab.show(status, self._chosen(status))
+            try:
+                tab.show(status, self._chosen(status))
+            except FairlabelError as error:  # a tab may read the file
+                self._state.update(printable(str(error)))

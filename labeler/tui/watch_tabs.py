@@ -2,6 +2,8 @@
 
 from typing import ClassVar
 
+from rich.console import Group
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Grid, Horizontal
 from textual.widgets import Static, TabPane
@@ -9,15 +11,14 @@ from textual.widgets import Static, TabPane
 from labeler.audit import Audit
 from labeler.display import charts, tables, wording
 from labeler.display.terminal import rich_tables
-from labeler.printable import one_line
 from labeler.results.status import Gap, Status
-from labeler.stats.metrics import METRICS
 from labeler.tui.chart_view import ChartView
 from labeler.tui.forest_view import ForestView
 
 # The least room in which a calibration curve can be read: columns and lines.
 _CURVE_ROOM = (38, 13)
 _MOST_CURVES = 12
+_TEAM_TABLES = (tables.annotators, tables.errors, tables.errors_by_group, tables.first_answers, tables.agreement)
 
 
 class WatchTab(TabPane):
@@ -37,16 +38,23 @@ class WatchTab(TabPane):
         for view, chart in zip(self.query(ChartView), shown, strict=False):
             view.show(chart)
 
+    def say_if_exact(self, status: Status) -> bool:
+        """In place of plots of an uncertainty that is not there."""
+        note = self.query_one(".exact", Static)
+        note.display = not status.needs_labels
+        for plots in self.query(".plots"):
+            plots.display = status.needs_labels
+        if note.display:
+            note.update(rich_tables(*tables.selection(status)))
+        return note.display
+
 
 def _heading(status: Status, chosen: Gap) -> str:
     planned = chosen in status.gaps
-    titles = " and ".join(METRICS[metric].title for metric in (status.plan.metrics if planned else [chosen.metric]))
+    plan = status.plan
+    titles = " and ".join(wording.metric_title(plan, each) for each in (plan.metrics if planned else [chosen.metric]))
     aside = "" if planned else " (not in the plan)"
-    reference = "the rows without that tag" if status.plan.tags else one_line(chosen.reference, 30)
-    of_class = (
-        f" for {one_line(status.plan.positive or '', 30)}" if status.classes and chosen.metric != "accuracy" else ""
-    )
-    return f"{titles.capitalize()}{of_class}, minus that of {reference}{aside}"
+    return f"{titles[0].upper()}{titles[1:]}, minus that of {wording.reference_name(plan)}{aside}"
 
 
 class Overview(WatchTab):
@@ -56,7 +64,8 @@ class Overview(WatchTab):
         yield Static(classes="heading", markup=False)
         yield ForestView()
         yield Static(classes="cautions", markup=False)
-        yield Horizontal(ChartView(), ChartView())
+        yield Static(classes="exact")
+        yield Horizontal(ChartView(), ChartView(), classes="plots")
 
     def show(self, status: Status, chosen: Gap) -> None:
         gaps = (
@@ -67,18 +76,21 @@ class Overview(WatchTab):
         cautions = self.query_one(".cautions", Static)
         cautions.update(" ".join(wording.cautions(status)))
         cautions.display = bool(cautions.content)
-        self.plot(charts.densities(status, chosen), charts.widths(status))
+        if not self.say_if_exact(status):
+            self.plot(charts.densities(status, chosen), charts.widths(status))
 
 
 class Shrinking(WatchTab):
     TITLE = "Shrinking"
 
     def compose(self) -> ComposeResult:
-        yield ChartView()
+        yield Static(classes="exact")
+        yield ChartView(classes="plots")
 
     def show(self, status: Status, chosen: Gap) -> None:
         planned = chosen if chosen in status.gaps else next(gap for gap in status.gaps if gap.group == chosen.group)
-        self.plot(charts.band(status, planned))
+        if not self.say_if_exact(status):
+            self.plot(charts.band(status, planned))
 
 
 class Densities(WatchTab):
@@ -87,12 +99,14 @@ class Densities(WatchTab):
     def compose(self) -> ComposeResult:
         yield Static(classes="heading", markup=False)
         yield ForestView()
-        yield ChartView()
+        yield Static(classes="exact")
+        yield ChartView(classes="plots")
 
     def show(self, status: Status, chosen: Gap) -> None:
         self.query_one(Static).update(_heading(status, chosen))
         self.query_one(ForestView).show(status, [chosen], chosen)
-        self.plot(charts.densities(status, chosen))
+        if not self.say_if_exact(status):
+            self.plot(charts.densities(status, chosen))
 
 
 class Calibration(WatchTab):
@@ -131,9 +145,8 @@ class Rates(WatchTab):
     TITLE = "Rates"
 
     def show(self, status: Status, chosen: Gap) -> None:
-        self.query_one(Static).update(
-            rich_tables(tables.rates(status), tables.scopes(status), tables.scopes(status, planned=False))
-        )
+        shown = [tables.rates(status), tables.scopes(status), tables.unlabeled(status), *tables.selection(status)]
+        self.query_one(Static).update(rich_tables(*shown, tables.scopes(status, planned=False)))
 
 
 class Labels(WatchTab):
@@ -151,8 +164,25 @@ class Team(WatchTab):
     TITLE = "Team"
 
     def show(self, status: Status, chosen: Gap) -> None:
-        shown = rich_tables(tables.annotators(status), tables.agreement(status))
+        shown = rich_tables(*(each(status) for each in _TEAM_TABLES))
         self.query_one(Static).update(shown if status.team.annotators else "Nobody has labeled yet.")
 
 
-TABS: list[type[WatchTab]] = [Overview, Shrinking, Densities, Calibration, Rates, Labels, Team]
+class Models(WatchTab):
+    TITLE = "Models"
+
+    def show(self, status: Status, chosen: Gap) -> None:
+        """The change is from the model that this one is set against, or else between it and its neighbor."""
+        names = [model.name for model in status.models]
+        if len(names) == 1:
+            self.query_one(Static).update("This audit has one model. Add another with `fairlabel add-model`.")
+            return
+        new = status.models[max(names.index(status.model), 1)]
+        comparison = self._audit.compare(new.against or names[names.index(new.name) - 1], new.name)
+        said = " ".join([wording.comparison_finding(comparison), *wording.comparison_notes(comparison)])
+        self.query_one(Static).update(
+            Group(rich_tables(tables.models(status)), Text(f"\n{said}\n"), rich_tables(*tables.compared(comparison)))
+        )
+
+
+TABS: list[type[WatchTab]] = [Overview, Shrinking, Densities, Calibration, Rates, Labels, Team, Models]
