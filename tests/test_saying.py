@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from labeler import Audit
 from labeler.cli import cli
 from labeler.display import wording
 from labeler.display.going_on import why_it_goes_on
@@ -143,6 +144,7 @@ def test_a_tie_and_the_expert_are_named(make_audit, pool):
     [
         ({"ratio": 0.8}, 3, "Beyond the ratio: the selection rate for b in this pool is under 0.8 times that for a."),
         ({"ratio": 1.25, "yes_is": "bad"}, None, "the share predicted no for b in this pool is 0.8 to 1.25 times"),
+        ({"ratio": 0.8, "yes_is": "bad"}, None, "share predicted no, the favorable outcome, is 1.125."),
         ({"ratio": 0.9, "yes_is": "bad"}, 3, "is over 1.11 times"),
         ({"ratio": 0.9, "yes_is": "bad", "worse_only": True}, None, "is at least 0.9 times"),
         ({"tolerance": 0.05, "yes_is": "bad", "worse_only": True}, None, "is no more than 5 points above"),
@@ -254,12 +256,26 @@ def test_figures_that_were_signed_otherwise_stand_beside_todays(make_audit, pool
         assert words in text
 
 
-def test_judged_carried_and_repeated_answers_are_disclosed(audit):
+def test_rows_that_only_a_judge_answered_are_disclosed(make_audit, pool, said):
+    audit, truth = make_audit(width=0.4), truth_of(pool)
+    audit.judge(lambda item: truth[item.id], "machine")
+    assert f"Only a judge has answered {audit.status().labels} rows" in said("status", audit.path)
+
+
+def test_carried_labels_are_disclosed(audit, pool, tmp_path):
+    label_some(audit, pool, 5)
+    with Audit.create(tmp_path / "grown.db", pool, earlier=audit.path) as grown:
+        assert (
+            f"Carried over from an earlier audit: {audit.status().labels} labels."
+            in grown.status().to_dict()["cautions"]
+        )
+
+
+def test_a_check_by_the_same_person_is_disclosed_under_a_panel(audit):
     status = audit.status()
-    status = replace(status, judged=7, carried=5, standard="panel", team=replace(status.team, asked_twice=3))
-    text = " ".join(wording.cautions(status))
-    for words in ("judge has answered 7 rows", "earlier audit: 5 labels", "not by a second one: 3 rows"):
-        assert words in text
+    status = replace(status, team=replace(status.team, asked_twice=3))
+    assert wording.cautions(status) == []
+    assert "not by a second one: 3 rows" in wording.cautions(replace(status, standard="panel"))[0]
 
 
 def test_a_simulation_prices_a_team_a_judge_and_a_second_model(pool, said, tmp_path):

@@ -40,7 +40,7 @@ def add_model(audit: Path, model: str, file: Path | None, name: str, **options: 
         status = opened.status(model)
     counts = f" All labels count for it: {counted(status.labels, 'label')} so far." if status.labels else ""
     say(f"Added {quoted(status.model)}.{counts}", *notes, "", wording.finding(status), wording.state_sentence(status))
-    if status.stop_reason in ("width", "verdict"):
+    if status.needs_labels and status.stop_reason in ("width", "verdict"):
         say("It needs no more labels.")
     earlier = status.own_model.against or status.models[-2].name
     comparing = command("compare", audit, earlier, status.model)

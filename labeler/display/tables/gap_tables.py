@@ -15,29 +15,34 @@ def which(plan: Plan, group: str, metric: str) -> dict[str, str]:
     return {"Tag" if plan.tags else "Group": one_line(group), "Metric": metric if len(plan.metrics) > 1 else ""}
 
 
-def gap_title(plan: Plan) -> str:
-    name = plan.metric if len(plan.metrics) > 1 else metric_title(plan, plan.metrics[0])
-    return f"{name} gap to {reference_name(plan)}, in points"
+def gap_title(plan: Plan, *, exact: bool = False) -> str:
+    measure = "" if len(plan.metrics) > 1 else f" in the {metric_title(plan, plan.metrics[0])}"
+    sure = "exact" if exact else f"{percent(plan.level)} intervals"
+    return f"Gap to {reference_name(plan)}{measure}, in points ({sure})"
 
 
-def _ratio(gap: Gap, plan: Plan) -> str:
-    return ratio_span(gap.ratio) + (" of the rest" if gap.ratio and is_flipped(plan, gap.metric) else "")
+def _ratio(gap: Gap, *, of_the_rest: bool) -> str:
+    if gap.ratio is None:
+        return UNDEFINED if gap.bc is None or is_exact(gap.bc) else "no upper end"
+    return ratio_span(gap.ratio) + (" of the rest" if of_the_rest else "")
 
 
 def answer(status: Status) -> TextTable:
     """The audit's own intervals, those that are too small to judge last."""
     plan = status.plan
+    # The two metrics of equalized odds are both shares predicted yes, so they flip together.
+    ratio = "Ratio of the rest" if is_flipped(plan, plan.metrics[0]) else "Ratio"
     records = [
         which(plan, gap.group, gap.metric)
         | {
             "Gap": gap_span(gap.bc),
-            "Ratio": _ratio(gap, plan) if plan.ratio else "",
+            ratio: _ratio(gap, of_the_rest=False) if plan.ratio else "",
             "Verdict" if plan.judges else "Note": verdict_word(gap),
         }
         for gap in sorted(status.gaps, key=lambda gap: gap.too_small)
     ]
     exact = all(gap.bc is None or is_exact(gap.bc) for gap in status.gaps)
-    return of_records(f"The {gap_title(plan)} ({'exact' if exact else f'{percent(plan.level)} intervals'})", records)
+    return of_records(gap_title(plan, exact=exact), records)
 
 
 def gaps(status: Status) -> TextTable:
@@ -53,16 +58,17 @@ def gaps(status: Status) -> TextTable:
         }
         for gap in status.gaps
     ]
-    return of_records(f"The {plan.scope}'s {gap_title(plan)} ({percent(plan.level)} intervals)", records)
+    return of_records(f"{gap_title(plan)}, by method", records)
 
 
 def scopes(status: Status, planned: bool = True) -> TextTable:
-    rows = [
-        [one_line(gap.group), gap.metric, gap_span(gap.pool), gap_span(gap.population), _ratio(gap, status.plan)]
-        if gap.undefined is None
-        else [one_line(gap.group), gap.metric, f"{UNDEFINED}: {one_line(gap.undefined, 200)}", UNDEFINED, UNDEFINED]
-        for gap in (status.gaps if planned else status.other_gaps)
-    ]
+    def figures(gap: Gap) -> list[str]:
+        if gap.undefined is not None:
+            return [f"{UNDEFINED}: {one_line(gap.undefined, 200)}", UNDEFINED, UNDEFINED]
+        ratio = _ratio(gap, of_the_rest=is_flipped(status.plan, gap.metric))
+        return [gap_span(gap.pool), gap_span(gap.population), ratio]
+
+    rows = [[one_line(gap.group), gap.metric, *figures(gap)] for gap in (status.gaps if planned else status.other_gaps)]
     title = (
         "These rows, and the population that they were drawn from"
         if planned

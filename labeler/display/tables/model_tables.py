@@ -2,7 +2,8 @@
 
 from labeler.display.tables.gap_tables import gap_title, which
 from labeler.display.tables.text_table import TextTable, of_records
-from labeler.display.units import UNDEFINED, gap_span, percent, probability, rate_span, signed
+from labeler.display.units import UNDEFINED, gap_span, probability, rate_span, signed
+from labeler.display.wording.changes import is_certain
 from labeler.display.wording.terms import metric_title, reference_name
 from labeler.printable import one_line
 from labeler.results.comparison import Change, Comparison
@@ -35,7 +36,9 @@ def changes(comparison: Comparison) -> TextTable:
     def shrank(each: Change) -> str:
         if each.too_small:
             return "too small to judge"
-        return UNDEFINED if each.smaller is None else probability(each.smaller)
+        if each.smaller is None:
+            return UNDEFINED
+        return f"{each.smaller:.0%}" if is_certain(each) else probability(each.smaller)
 
     records = [
         which(plan, each.group, each.metric)
@@ -47,7 +50,7 @@ def changes(comparison: Comparison) -> TextTable:
         }
         for each in sorted(comparison.changes, key=lambda each: each.too_small)
     ]
-    return of_records(f"The {gap_title(plan)} ({percent(plan.level)} intervals)", records)
+    return of_records(gap_title(plan, exact=all(map(is_certain, comparison.changes))), records)
 
 
 def rate_changes(comparison: Comparison) -> TextTable:

@@ -30,7 +30,7 @@ def comparison_notes(comparison: Comparison) -> list[str]:
             f"The accuracy over all rows changed by {gap_span(comparison.accuracy)} points. "
             f"Both models are measured on the same {counted(comparison.labels, 'label')}."
         )
-    if not all(each.old and each.new and is_exact(each.old) and is_exact(each.new) for each in comparison.changes):
+    if not all(map(is_certain, comparison.changes)):
         said.append("Each change is estimated directly, so it need not equal new minus old, which are less precise.")
     if small := some(dict.fromkeys(one_line(each.group) for each in comparison.changes if each.too_small)):
         said.append(f"Too small to judge: {small}.")
@@ -75,7 +75,7 @@ def change_sentence(comparison: Comparison, change: Change) -> str:
     verb = came_out if came_out in ("shrank", "grew") else "may have shrunk or grown"
     said = f"{models}, {gap} {verb}: from {signed(change.old.mean)} to {signed(change.new.mean)} points"
     said += f" {SCOPES[plan.scope]}, a change of {gap_span(change.change)}"
-    if is_exact(change.change) and is_exact(change.old):
+    if is_certain(change):
         return sentence(said)
     chance = probability(change.smaller)
     return f"{sentence(f'{said} with {percent(plan.level)} probability')} The probability that it shrank is {chance}."
@@ -109,6 +109,10 @@ def cause_sentence(comparison: Comparison, change: Change) -> str:
     if not causes:
         return f"The labels do not show which group that comes from: {'; '.join(rest)}."
     return f"It {came_out} because {', and because '.join(causes)}." + "".join(f" Meanwhile {each}." for each in rest)
+
+
+def is_certain(change: Change) -> bool:
+    return all(gap is None or is_exact(gap) for gap in (change.old, change.new))
 
 
 def _is_none(change: Interval) -> bool:

@@ -95,5 +95,6 @@ def _tally(status: Status) -> str:
     gaps = status.judged_gaps
     clear = sum(gap.bc is not None and distance_from_zero(gap.bc) > 1e-9 for gap in gaps)
     if clear > 1:
-        return f"Of {len(gaps)} gaps, {clear} are clearly not zero, and this one weighs most by its size and its rows."
+        count = "all" if clear == len(gaps) else clear
+        return f"Of {len(gaps)} gaps, {count} are clearly not zero, and this one weighs most by its size and its rows."
     return f"Of {len(gaps)} gaps, {'only this one' if clear else 'none'} is clearly not zero."

@@ -4,7 +4,7 @@ from collections import Counter
 
 from labeler.display.units import is_exact, percent, ratio_span, target_points
 from labeler.display.wording.rules import limit_name, lower_harms, ratio_limits
-from labeler.display.wording.terms import SCOPES, metric_title, ratio_title, reference_of
+from labeler.display.wording.terms import SCOPES, is_flipped, metric_title, ratio_title, reference_of
 from labeler.plan import Plan
 from labeler.printable import one_line
 from labeler.results.status import Gap, Status
@@ -54,7 +54,8 @@ def _beyond(gap: Gap, plan: Plan, reference: str) -> str:
 def ratio_sentence(gap: Gap, plan: Plan) -> str:
     if gap.ratio is None:
         return ""
-    return f"The ratio of the {ratio_title(plan, gap.metric)} is {ratio_span(gap.ratio)}."
+    favorable = ", the favorable outcome," if is_flipped(plan, gap.metric) else ""
+    return f"The ratio of the {ratio_title(plan, gap.metric)}{favorable} is {ratio_span(gap.ratio)}."
 
 
 def tally_of_verdicts(status: Status) -> str:
