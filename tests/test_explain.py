@@ -144,6 +144,33 @@ def test_slices_hold_each_row_once_and_none_is_empty(cells):
     assert len(names) == len(set(names)) == len(set(codes)) == codes.max() + 1
 
 
+@given(st.lists(st.text("aÉé漢1 _.'\n", max_size=8), min_size=2))
+def test_a_word_is_found_in_the_pool_as_it_was_among_the_labels(cells):
+    column = Column("c", pd.Series(cells, dtype="str"))
+    assert all((word.holds(column) == rows).all() for word, rows in column.common_words(1).items())
+
+
+def test_a_judges_answers_are_no_confirmed_errors(make_audit):
+    pool = wide_pool(rows=400)
+    audit = make_audit(pool, show="text")
+    audit.judge(lambda item: True, "always")
+    found = audit.explain()
+    assert found.labels > 0 and (found.errors, found.search.labels, len(audit.export(rows="errors"))) == (0, 0, 0)
+
+
+def test_checked_answers_of_several_people(make_audit):
+    pool = wide_pool(rows=400)
+    audit = make_audit(pool, show="text")
+    audit.import_labels(pool.sample(200, random_state=0)[["id", "truth"]], "ana", label="truth", random=True)
+    wrong = audit.export(rows="errors")
+    tied, agreed = wrong.iloc[0], wrong.iloc[-1]
+    audit.label(tied["id"], not tied["label"], "bo")
+    audit.label(agreed["id"], bool(agreed["label"]), "bo")
+    found = audit.explain("region")
+    assert (found.errors, found.examples[0].id) == (len(wrong) - 1, agreed["id"])
+    assert holds(found.by.slices[0].rates["tpr"].interval, tpr(pool[pool["region"] == found.by.slices[0].name]))
+
+
 @given(st.lists(st.floats(-1e3, 1e3), min_size=2), st.floats(0, 1))
 def test_each_threshold_splits_the_rows_in_its_own_way(scores, share):
     above = [sum(score > each for score in scores) for each in thresholds_to_try(np.array(scores), share)]

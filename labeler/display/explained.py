@@ -131,7 +131,7 @@ def threshold_table(explanation: Explanation) -> TextTable:
     ]
     return TextTable(
         f"Other thresholds ({percent(explanation.plan.level)} bands, which hold at all thresholds at once)",
-        ["Threshold", "Yes", "Error", *map(gap_name, points[0].gaps if points else ())],
+        ["Threshold", "Says yes", "Error", *map(gap_name, points[0].gaps if points else ())],
         rows,
     )
 
@@ -139,14 +139,18 @@ def threshold_table(explanation: Explanation) -> TextTable:
 def threshold_sentences(explanation: Explanation, audit: str) -> list[str]:
     if (curve := explanation.thresholds) is None:
         return []
+    now = next(point for point in curve.points if point.current)
     if curve.suggested is None:
         said = "These labels point to no threshold that narrows a gap at little cost in error."
-        now = next(point for point in curve.points if point.current)
         others = (point for point in curve.points if not point.current)
         chosen = min(others, key=lambda point: abs(point.selection_rate - now.selection_rate)).threshold
         lead = "To test one all the same, add it as a model and label on:"
     else:
-        said = f"At little cost in error, the gap looks smallest at the threshold {curve.suggested:g}."
+        then = next(point for point in curve.points if point.threshold == curve.suggested)
+        said = (
+            f"At little cost in error, the gap looks smallest at the threshold {curve.suggested:g}, "
+            f"which says yes to {then.selection_rate:.1%} of rows in place of {now.selection_rate:.1%}."
+        )
         chosen, lead = curve.suggested, "To confirm it, add it as a model and label on:"
     if chosen is None or (command := confirm_command(explanation.model, curve, chosen, audit)) is None:
         return [said]

@@ -15,6 +15,7 @@ from labeler.stats.metrics import METRICS, Tally, rates
 from labeler.stats.posteriors.estimate import Estimate, Fit, Statistic, defined_draws
 from labeler.stats.question import Question
 from labeler.stats.sample.cells import Cells
+from labeler.stats.settings import SETTINGS
 from labeler.stats.survey import Survey
 
 
@@ -46,6 +47,9 @@ class Sliced:
     def labels(self) -> Ints:
         labeled = self.estimate.by_block(self.estimate.answers.counts_as_labeled)
         return labeled.reshape(self.slices, self.groups, -1).sum(axis=-1)
+
+    def lacks_labels(self, metric: str) -> Bools:
+        return (self.labels < np.minimum(self.rows, SETTINGS.least_labels)) & (metric != "selection")
 
     def rates(self, metric: str, z: float) -> Floats:
         bounds = self._bounds(lambda tally: rates(metric, tally), z, self._fits(np.ones(self.groups, bool)))

@@ -29,7 +29,7 @@ def thresholds_to_try(score: Floats, share_no: float) -> list[float]:
     for side in (-share_no, 1 - share_no):
         for step in steps:
             shares = share_no + side * (step + np.array([-0.25, 0.25]) * steps[0])
-            low, high = ordered[(shares * (len(ordered) - 1)).astype(int)].tolist()
+            low, high = sorted(ordered[(shares * (len(ordered) - 1)).astype(int)].tolist())
             threshold = round_between(low, high)
             found[int(np.searchsorted(ordered, threshold, "right"))] = threshold
     return sorted(each for below, each in found.items() if below not in (len(score), round(share_no * len(score))))

@@ -9,7 +9,6 @@ from labeler.results.explained.followed import Followed
 from labeler.results.explanation import Breakdown, Figure, Slice, SliceGap, Split
 from labeler.stats.arrays import Floats, Ints
 from labeler.stats.intervals import HIGH, LOW, MEAN, Interval, as_intervals, joint_z
-from labeler.stats.settings import SETTINGS
 from labeler.stats.slices import Sliced
 
 # A rate whose interval is wider than this says nothing.
@@ -27,24 +26,25 @@ def breakdown(followed: Followed, column: str, names: Sequence[str], codes: Ints
         reference, rows, labels = part.names[part.goal.reference], sliced.rows, sliced.labels
         for metric in goal.metrics:
             rates, differences = sliced.rates(metric, z), sliced.gaps(metric, z)
-            parts = sliced.mix_and_treatment(metric, z)
+            parts, lacks = sliced.mix_and_treatment(metric, z), sliced.lacks_labels(metric)
             for place, group in enumerate(groups, 1):
                 named = part.names[group], reference, metric
                 for at in np.flatnonzero(rows[:, place]):
-                    own, other = (_rate(rates[:, at, each], labels[at, each]) for each in (place, 0))
+                    own, other = (_rate(rates[:, at, each], lacks[at, each]) for each in (place, 0))
                     gap = _gap(differences[:, at, place], own, other)
                     gaps[at].append(SliceGap(*named, int(rows[at, place]), int(labels[at, place]), own, other, gap))
                 splits += _split(followed, named, parts[..., place])
     together = Sliced.of(survey, followed.whole, codes, len(names))
     overall = {metric: together.rates(metric, z)[..., 0] for metric in {*goal.metrics, "accuracy"}}
+    lacking = {metric: together.lacks_labels(metric)[:, 0] for metric in overall}
     error = 1 - overall["accuracy"][[MEAN, HIGH, LOW]]
     slices = (
         Slice(
             name=name,
             rows=int(together.rows[at, 0]),
-            labels=(count := int(together.labels[at, 0])),
-            error=_rate(error[:, at], count),
-            rates={metric: _rate(overall[metric][:, at], count) for metric in goal.metrics},
+            labels=int(together.labels[at, 0]),
+            error=_rate(error[:, at], lacking["accuracy"][at]),
+            rates={metric: _rate(overall[metric][:, at], lacking[metric][at]) for metric in goal.metrics},
             gaps=tuple(gaps[at]),
         )
         for at, name in enumerate(names)
@@ -56,9 +56,9 @@ def _interval(bounds: Floats) -> Interval | None:
     return as_intervals(bounds[:, np.newaxis])[0]
 
 
-def _rate(bounds: Floats, labels: int) -> Figure:
+def _rate(bounds: Floats, lacks_labels: bool) -> Figure:
     rate = _interval(bounds)
-    if rate and rate.width > 1e-9 and (labels < SETTINGS.least_labels or rate.width > _WIDEST):
+    if rate and (lacks_labels or rate.width > _WIDEST):
         return Figure(None, too_few=True)
     return Figure(rate)
 

@@ -25,7 +25,7 @@ OTHER_VALUES = "(other values)"
 _MOST_VALUES = 20  # that get a slice of their own
 _MOST_CODES = 10  # more different numbers than this are a quantity
 _RARE_ROWS, _RARE_SHARE = 20, 0.02  # a value below both is pooled
-_MOST_WORDS = 300
+_MOST_TRIED = 300  # values or words of one column
 _NUMBER_LIKE = r"[-+−]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)? ?%?"
 _NOT_IN_WORD = r"[^\pL\pM\pN]"
 
@@ -130,15 +130,16 @@ class Column:
         for key in sorted((key for key, code in keys.items() if rows[code] >= least), key=lambda key: -rows[keys[key]]):
             name = spellings[np.bincount(spelled[codes == keys[key]]).argmax()].strip()
             found.append(Value(name if key else MISSING, key))
-            if len(found) == _MOST_WORDS:
+            if len(found) == _MOST_TRIED:
                 break
         return found
 
-    def common_words(self, least: int) -> list[Word]:
-        cells = pc.split_pattern_regex(self.lower, f"{_NOT_IN_WORD}+").to_pylist()
-        rows = Counter(word for cell in cells for word in dict.fromkeys(cell) if word)
-        common = [Word(word) for word, count in rows.most_common() if least <= count <= len(cells) - least]
-        return common[:_MOST_WORDS]
+    def common_words(self, least: int) -> dict[Word, Bools]:
+        """Each with the rows that hold it."""
+        cells = [dict.fromkeys(cell) for cell in pc.split_pattern_regex(self.lower, f"{_NOT_IN_WORD}+").to_pylist()]
+        rows = Counter(word for cell in cells for word in cell if word)
+        common = [word for word, count in rows.most_common() if least <= count <= len(cells) - least]
+        return {Word(word): np.array([word in cell for cell in cells]) for word in common[:_MOST_TRIED]}
 
     def slices(self) -> tuple[list[str], Ints]:
         """A few slices that hold every row once: their names, and each row's."""

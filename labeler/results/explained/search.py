@@ -73,8 +73,9 @@ class Suspects:
         found: list[Suspect] = []
         told = np.zeros(len(places), bool)
         for _, at, test in ranked:
-            if len(found) < _MOST_FINDINGS and told[member[at] & error].mean() < _SAME_ROWS:
-                (column, rule, _), (among, each) = tried[at], tests[test]
+            (column, rule, _), (among, each) = tried[at], tests[test]
+            is_new = rule.kind == "word" or column not in (other.column for other in found)
+            if len(found) < _MOST_FINDINGS and is_new and told[member[at] & error].mean() < _SAME_ROWS:
                 counts = int(each.labels[at]), int(each.errors[at]), float(each.expected[at])
                 found.append(Suspect(column, rule, among, *counts, float(each.chance[at] * len(tests))))
                 told |= member[at]
@@ -100,12 +101,12 @@ def _candidates(followed: Followed, labeled: Table, places: Ints) -> Iterator[tu
         column = Column(name, labeled.text(name))
         if name in taken or is_giveaway(column, followed.whole, places):
             continue
-        rules: list[Rule] = [*(column.ranges() if column.is_quantity else column.common_values(least))]
+        rules = column.ranges() if column.is_quantity else column.common_values(least)
+        slices: list[tuple[Rule, Bools]] = [(rule, rule.holds(column)) for rule in rules]
         if name in plan.show and not column.is_quantity:
-            rules += column.common_words(least)
+            slices += column.common_words(least).items()
         seen = set()
-        for rule in rules:
-            holds = rule.holds(column)
+        for rule, holds in slices:
             if least <= holds.sum() <= len(holds) - least and holds.tobytes() not in seen:
                 seen.add(holds.tobytes())
                 yield name, rule, holds
