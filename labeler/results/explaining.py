@@ -4,7 +4,7 @@ import numpy as np
 
 from labeler.labeling.state import State
 from labeler.labeling.stored_pool import pool_columns, stored_cells, stored_rows
-from labeler.pool.models import _scores, read_planned_model
+from labeler.pool.models import read_planned_model, read_scores
 from labeler.results.explained.breakdown import breakdown
 from labeler.results.explained.column import Column
 from labeler.results.explained.curve import curve
@@ -49,6 +49,6 @@ def _curve(state: State, followed: Followed) -> Curve | None:
         table = stored_cells(state, [name for name in (model.score, model.prediction) if name])
         score = read_planned_model(table, plan, ()).score
         # Beside a column of decisions, a score may be their confidence, which no threshold can be put on.
-        as_read = as_read or np.array_equal(score, _scores(table, model.score, plan.positive)[0])
+        as_read = as_read or np.array_equal(score, read_scores(table, model.score, plan.positive)[0])
     assert score is not None
     return curve(followed, score, model.score if as_read else None)
