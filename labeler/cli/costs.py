@@ -58,10 +58,14 @@ def why_dear(status: Status) -> list[str]:
 
 
 def _is_flat(status: Status) -> bool:
-    """Whether the score says no more than the decision does."""
+    """Whether the score says no more than the decision does. It goes by odds, since 0.001 is far from 0.01."""
     bands = [band for group in status.groups for band in group.bands if band.rows]
-    sides = [[band.score for band in bands if band.predicted == side] for side in (False, True)]
-    return all(max(scores) - min(scores) < 0.05 for scores in sides if scores)
+    sides = [[_odds(band.score) for band in bands if band.predicted == side] for side in (False, True)]
+    return all(max(odds) < 1.5 * min(odds) for odds in sides if odds)
+
+
+def _odds(chance: float) -> float:
+    return (chance + 1e-9) / (1 - chance + 1e-9)
 
 
 def cost_table(status: Status, cost: Cost) -> TextTable:

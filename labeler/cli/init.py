@@ -109,8 +109,8 @@ def _describe(made: "Audit", path: Path, *, chose_show: bool) -> None:
 
     status = made.status()
     plan = status.plan
-    if plan.metric == "selection":
-        show(tables.plan(status), tables.rates(status))
+    if not status.needs_labels:
+        show(tables.plan(status), *tables.overview(status))
         say("", wording.finding(status), *wording.cautions(status))
         say(f"Made {path}. It needs no labels. Next: {command('report', path, 'report.html')}")
         return

@@ -149,7 +149,9 @@ def ask_show(draft: Draft, refusal: InputError | None = None) -> None:
     """With no refusal, it is enough that annotators see a row's id."""
     _cause(refusal)
     hidden = draft.spelled("score", "prediction", "group", "tags", "helper", "id")
-    likely = [name for name in draft.table.cells.columns if name not in hidden]
+    numbers = [name for name in draft.likely("score") if name not in hidden]
+    # Numbers come last, since one may be the truth or another model's score.
+    likely = [name for name in draft.table.cells.columns if name not in (*hidden, *numbers)] + numbers
     question = (
         "Which columns do annotators see? Type one or several, such as 1 3.\nPick none that gives away the answer."
     )

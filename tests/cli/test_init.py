@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from scipy.special import expit
 
 from labeler import Audit, Plan
 from labeler.cli import cli
+from labeler.cli.costs import why_dear
 from labeler.cli.inheriting import inherited
 from labeler.plan import OPTIONS, flag
 from tests.annotators import label_some
@@ -73,10 +75,11 @@ def test_a_cheap_plan_is_not_called_dear(init):
 
 def test_rare_positives_are_dear_and_the_offers_cost_what_they_say(init, tmp_path):
     rng = np.random.default_rng(0)
-    pool = pd.DataFrame({"group": rng.choice(["a", "b"], 40_000), "score": expit(rng.normal(-7, 2.2, 40_000))})
+    pool = pd.DataFrame({"group": rng.choice(["a", "b"], 40_000), "score": expit(rng.normal(-9, 3, 40_000))})
     said = init(pool, *PLAN, "--width", 0.1)
     assert "This plan is dear" in said
     assert "Positives seem rare" in said
+    assert "score does not tell" not in said
     offered = re.search(r"--metric fpr .* about ([\d,]+) labels", said)[1]
     with Audit.create(tmp_path / "fpr.db", pool, Plan(score="score", group="group", metric="fpr")) as cheaper:
         assert offered == f"{cheaper.status().forecast.labels:,}"
@@ -104,6 +107,12 @@ def test_a_dear_plan_says_why_and_offers_only_what_it_could_measure(init, rows, 
     assert max(map(len, said.splitlines())) <= 80
 
 
+def test_labels_that_only_probe_are_named_as_the_reason(audit):
+    status = audit.status()
+    probing = replace(status, rows=10**6, forecast=replace(status.forecast, labels=900, high=1000, probes=0.8))
+    assert why_dear(probing) == ["80% of its labels only make sure that confident scores hide nothing."]
+
+
 def test_selection_gives_its_result_at_once(init, pool):
     said = init(pool, *PLAN, "--metric", "selection")
     rate = (pool["score"] > 0.5).groupby(pool["group"]).mean()
@@ -113,7 +122,7 @@ def test_selection_gives_its_result_at_once(init, pool):
 
 @pytest.mark.parametrize("command", ["init", "estimate", "simulate"])
 def test_help_lists_each_option_once_under_its_task(command):
-    sections = {each.partition(":")[0]: each for each in CliRunner().invoke(cli, [command, "-h"]).stdout.split("\n\n")}
+    sections = dict(re.findall(r"(?m)^(\w.*):((?:\n .*)+)", CliRunner().invoke(cli, [command, "-h"]).stdout))
     for name, option in OPTIONS.items():
         assert [title for title, text in sections.items() if f"\n  {flag(name)} " in text] == [option.task.value]
 
