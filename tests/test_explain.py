@@ -113,6 +113,13 @@ def test_the_search_leaves_out_what_gives_the_answer_away(make_audit):
     assert (set(search.columns), search.findings) == ({"text", "region", "age"}, ())
 
 
+def test_a_slice_that_holds_most_errors_is_not_taken_for_a_copy_of_them(make_audit):
+    pool, rng = wide_pool(), np.random.default_rng(2)
+    pool["scanned"] = rng.random(3000) < 0.15
+    pool["truth"] = ((pool["score"] > 0.5) != (rng.random(3000) < np.where(pool["scanned"], 0.95, 0.04))).astype(int)
+    assert sampled(make_audit, pool).explain().search.findings[0].column == "scanned"
+
+
 def test_errors_that_somebody_chose_to_bring_in_make_no_finding(make_audit):
     pool = wide_pool()
     audit, wrong = sampled(make_audit, pool, 200), (pool["score"] > 0.5) != pool["truth"]
@@ -182,11 +189,11 @@ def test_the_suggested_command_adds_the_model_of_the_curve(make_audit):
     audit = sampled(make_audit, pool)
     curve = audit.explain().thresholds
     point = curve.points[2]
-    *_, name, _, score, _, threshold = shlex.split(explained.confirm_command("score", curve, point.threshold, "a.db"))
-    audit.add_model(name, score=score, threshold=float(threshold))
+    command = shlex.split(explained.confirm_command("score", curve, point.threshold, str(audit.path)))
+    assert run(*command[1:]).returncode == 0
     again = audit.explain()
     [now] = [each for each in again.thresholds.points if each.current]
-    assert (again.model, now.selection_rate) == (name, point.selection_rate)
+    assert (again.model, now.selection_rate) == (command[3], point.selection_rate)
     assert holds(point.gaps[0].gap, audit.status().gaps[0].bc.mean)
     assert len(gap_curve(curve).marks[0].x) == len(error_curve(curve).marks[0].x) == len(curve.points)
     assert audit.explain(model="score").thresholds == curve

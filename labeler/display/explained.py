@@ -163,7 +163,7 @@ def confirm_command(model: str, curve: Curve, threshold: float, audit: str) -> s
     typed = repr(threshold).removesuffix(".0")
     source = [curve.source] if curve.source else []
     words = ["add-model", audit, f"{model}-at-{typed}", *source, "--score", curve.score, "--threshold", typed]
-    return printable(shlex.join(["fairlabel", *words]))
+    return printable(shlex.join(["fairlabel", *words, *(["--metric", curve.metric] if curve.metric else [])]))
 
 
 # Errors

@@ -101,6 +101,7 @@ class Curve:
     suggested: float | None
     score: str | None  # the column for `add-model`; None if that could not read it as the chance of yes
     source: str | None  # the file that holds it, if not the pool
+    metric: str | None  # the model's own, if not the plan's
 
 
 @dataclass(frozen=True)

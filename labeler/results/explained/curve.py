@@ -35,7 +35,8 @@ def curve(followed: Followed, score: Floats, column: str | None) -> Curve | None
         for threshold, error, each in zip(thresholds, errors[1:], gaps[1:], strict=True)
     ]
     points = sorted([current, *others], key=lambda point: -point.selection_rate)
-    return Curve(tuple(points), _suggested(current, others) if followed.desk.labels else None, column, model.source)
+    suggested = _suggested(current, others) if followed.desk.labels else None
+    return Curve(tuple(points), suggested, column, model.source, model.metric)
 
 
 def _suggested(current: Point, others: Sequence[Point]) -> float | None:
