@@ -137,9 +137,6 @@ def read_scores(table: Table, column: str, positive: str | None) -> tuple[Floats
     return chance, [f"Of the two probabilities in {quoted(column)}, the {which} is read as the chance of yes."]
 
 
-_scores = read_scores  # as results/explaining.py imports it
-
-
 def _refuse_total(table: Table, column: str, score: Floats) -> None:
     """A spreadsheet's last row may be the sum of the others. Among a few rows that happens by chance."""
     rest, last = score[:-1], score[-1]
