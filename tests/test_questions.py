@@ -40,6 +40,8 @@ def test_classes_give_accuracy_each_class_against_the_rest_and_a_comparison(make
     for name, metric in (("dog", "tpr"), ("none", "fpr"), ("owl", "ppv"), ("cat", "selection")):
         truth = true_gap(animals.assign(truth=animals["truth"] == name), animals["new"] == name, metric)
         assert audit.status(positive=name.upper(), metric=metric).gaps[0].bc == exactly(truth)
+    accuracies = [model.accuracy for model in audit.status(positive="dog").models]
+    assert accuracies == [*(exactly((animals[name] == animals["truth"]).mean()) for name in ("old", "new")), None]
     assert audit.export()["label"].tolist() == animals["truth"].tolist()
     for refused in (lambda: audit.label("r1", True, "ana"), lambda: audit.cost(metric="tpr")):
         with pytest.raises(InputError):

@@ -104,3 +104,10 @@ def test_withdrawn_labels_stop_counting_until_restored(audit, pool):
     audit.restore("bo", "lead")
     assert audit.status().gaps == both
     assert audit.log()["what"].tolist()[-2:] == ["withdrew the labels of Bo", "restored the labels of Bo"]
+
+
+def test_a_withdrawn_person_holds_no_row_after_an_undo(audit, pool):
+    [id] = label_some(audit, pool, 1)
+    audit.withdraw("ana", "lead")
+    audit.undo("ana")
+    assert audit.next_item("bo").id == id

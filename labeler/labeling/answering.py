@@ -66,7 +66,8 @@ def undo(state: State, annotator: str) -> Item | None:
         state.leases.release(who, worklists=False)
         earlier = (each for each in state.ledger.by_row[row] if each.kind == Kind.ANSWER and each is not last)
         was_served = last.again or last.kind == Kind.LATER or all(each.who != who for each in earlier)
-        if last.drawn and last.kind != Kind.DECISION and was_served and row not in state.serving(who).held:
+        is_owed = last.drawn and last.kind != Kind.DECISION and was_served and who not in state.ledger.withdrawn
+        if is_owed and all(lease.row != row for lease in state.leases.in_force()):
             state.leases.give([row], who)
         return state.items([row])[0]
 

@@ -8,6 +8,7 @@ from labeler.errors import InputError
 from labeler.labeling.desk import Desk, change_plan
 from labeler.plan import Plan
 from labeler.pool.cutting import change_between
+from labeler.results.models import overall_accuracy
 from labeler.results.parts import Part, parts_of
 from labeler.stats.arrays import Floats
 from labeler.stats.goal import Goal
@@ -69,7 +70,7 @@ def compare(desk: Desk, old: str, new: str) -> Comparison:
         labels=desk.labels,
         changes=tuple(change for metric in plan.metrics for each in triples for change in _changes(*each, metric)),
         rates=tuple(rate for metric in plan.metrics for each in triples for rate in _rates(*each, metric)),
-        accuracy=as_intervals(both[0].estimate.overall_accuracy())[0],
+        accuracy=overall_accuracy(desk, both[0].estimate),
     )
 
 
@@ -99,9 +100,10 @@ def _chance_of_smaller(before: Estimate, both: Estimate, goal: Goal) -> Floats:
     for fit in (both.told, *both.extremes(goal)):
         for posterior in (fit.bc, fit.bb):
             tally = posterior.draws(goal.scope)
-            # Of several classes, the change's blocks do not tell the old gap, so its own draws stand in.
-            old = tally.old_and_new()[0] if both.question.no is None else before.told.bc.draws(goal.scope)
-            old_gap = goal.differences(old)[:, :: 1 if both.question.no is None else -1]
+            if both.question.no is None:
+                old_gap = goal.differences(tally.old_and_new()[0])
+            else:  # the change's blocks do not tell the old gap, so its own draws stand in, reversed to be unrelated
+                old_gap = goal.differences(before.told.bc.draws(goal.scope))[:, ::-1]
             nearer = np.abs(old_gap) - np.abs(old_gap + goal.differences(tally))
             chances.append((nearer > 1e-12).sum(axis=1) / np.maximum(np.isfinite(nearer).sum(axis=1), 1))
     return np.clip(0.5, np.min(chances, axis=0), np.max(chances, axis=0))

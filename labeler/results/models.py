@@ -4,7 +4,8 @@ from labeler.labeling.desk import Desk
 from labeler.results.gaps import Verdicts
 from labeler.results.parts import parts_of
 from labeler.results.status import ModelGap, ModelSummary
-from labeler.stats.intervals import as_intervals
+from labeler.stats.intervals import Interval, as_intervals
+from labeler.stats.posteriors.estimate import Estimate
 
 
 def verdicts_of(desk: Desk, model: str) -> Verdicts:
@@ -29,9 +30,15 @@ def model_gaps(desk: Desk, model: str) -> tuple[ModelGap, ...]:
     )
 
 
+def overall_accuracy(desk: Desk, estimate: Estimate) -> Interval | None:
+    """None for one class against the rest, where mixing up two other classes would pass for a right answer."""
+    if desk.classes and isinstance(estimate.question.yes, int):
+        return None
+    return as_intervals(estimate.overall_accuracy())[0]
+
+
 def model_summary(desk: Desk, name: str) -> ModelSummary:
     model, plan = desk.models[name], desk.plan_of(name)
-    estimate = desk.survey.estimate_of(desk.own_questions(name)[0])
     return ModelSummary(
         name=name,
         score=model.score,
@@ -41,6 +48,6 @@ def model_summary(desk: Desk, name: str) -> ModelSummary:
         source=model.source,
         against=model.against,
         width=model.width if model.against else plan.target_width,
-        accuracy=as_intervals(estimate.overall_accuracy())[0],
+        accuracy=overall_accuracy(desk, desk.survey.estimate_of(desk.own_questions(name)[0])),
         gaps=model_gaps(desk, name),
     )

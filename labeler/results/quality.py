@@ -45,10 +45,8 @@ def team_of(desk: Desk, parts: Sequence[Part]) -> Team:
 
     def annotator(who: str) -> Annotator:
         answers = {event.row: event for event in ledger.by_annotator[who].values() if event.kind != Kind.LATER}
-        labels, own = (
-            [event for event in answers.values() if event.label is not None],
-            [e for e in said if e.who == who],
-        )
+        labels = [event for event in answers.values() if event.label is not None]
+        own = [each for each in said if each.who == who]
         peers = [each for each in said if (each.who in ledger.judges) == (who in ledger.judges)]
         return Annotator(
             name=who,
@@ -120,10 +118,9 @@ def _errors(own: Sequence[_Said], everyone: Sequence[_Said], level: float) -> Er
     checked, all_checked = ([int(each.wrong) for each in said if each.checked] for said in (own, everyone))
     if not checked:
         return Errors()
-    share = sum(each.wrong for each in own) / len(own)
+    # With no check gone wrong, the prior's share is no evidence that they ever err.
+    share = sum(each.wrong for each in own) / len(own) if any(checked) else 0
     rate = observed_rate(share * len(checked), len(checked), level)
-    if rate is not None and not any(checked):  # the prior's share is no evidence that they ever err
-        rate = observed_rate(0, len(checked), level)
     return Errors(
         len(checked), sum(checked), rate, stands_out(sum(checked), len(checked), sum(all_checked), len(all_checked))
     )

@@ -53,7 +53,9 @@ def signed_otherwise(signed: Sequence[Signed], events: int, gaps: Iterable[Gap])
 
 def _signed(gaps: Iterable[Gap | ModelGap]) -> tuple[SignedGap, ...]:
     return tuple(
-        SignedGap(gap.group, gap.metric, *(astuple(gap.bc) if gap.bc else (None, None, None)), gap.verdict)  # type: ignore[call-arg]
+        SignedGap(gap.group, gap.metric, gap.bc.mean, gap.bc.low, gap.bc.high, gap.verdict)
+        if gap.bc
+        else SignedGap(gap.group, gap.metric, None, None, None, gap.verdict)
         for gap in gaps
     )
 
