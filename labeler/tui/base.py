@@ -1,5 +1,6 @@
 """What every screen's app shares: how a key finds its action, and how the app ends."""
 
+import gc
 import sys
 from typing import ClassVar
 
@@ -69,6 +70,8 @@ class AuditApp(App[str]):
 
     def run_to_end(self) -> None:
         """Run, and leave the parting words in the terminal."""
+        # A picture makes thousands of objects, and each full collection that they set off would walk every module too.
+        gc.freeze()
         with terminal.ending_by(self._end):
             words = self.run()
         if words and not terminal.is_gone():

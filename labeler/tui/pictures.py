@@ -62,6 +62,8 @@ class Pictures(Horizontal):
 
     def __init__(self, most: int) -> None:
         self._views = [ImageWidget(classes="picture") for _ in range(most)]
+        for view in self._views:
+            view.auto_links = False  # looking for links in each cell is a sixth of the time to draw
         self._frames = [Container(view) for view in self._views]
         super().__init__(*self._frames)
 

@@ -32,24 +32,24 @@ def annotate(path, truth, who, presses, pauses, options=(), size=(80, 24), toget
             together.wait()
         for _ in range(presses):
             terminal.pause(clock.uniform(*pauses))
-            pressed = time.perf_counter()
+            worked, pressed = cpu_seconds(terminal.process.pid), time.perf_counter()
             terminal.press("y" if truth[row] != (clock.random() < slips) else "n")
             row = terminal.row(other_than=row)
-            waits.append(terminal.arrived - pressed)
+            waits.append((terminal.arrived - pressed, cpu_seconds(terminal.process.pid) - worked))
         if together:
             together.wait()
     return waits
 
 
 def show(name, waits):
-    print(
-        f"{name}: median {1000 * np.median(waits):.0f} ms, 95th percentile {1000 * np.quantile(waits, 0.95):.0f} ms",
-        flush=True,
-    )
+    """On a busy computer the CPU time says more. It may include some work from after the row was drawn."""
+    (median, cpu_median), (high, cpu_high) = 1000 * np.quantile(waits, (0.5, 0.95), axis=0)
+    cpu = f"CPU {cpu_median:.0f} and {cpu_high:.0f} ms"
+    print(f"{name}: median {median:.0f} ms, 95th percentile {high:.0f} ms; {cpu}", flush=True)
 
 
 def cpu_seconds(pid):
-    return sum(map(int, Path(f"/proc/{pid}/stat").read_text().rsplit(")")[-1].split()[11:13])) / 100
+    return sum(int(task.read_text().split()[0]) for task in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
 
 
 def watch(audit, pool):
