@@ -5,9 +5,11 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
+from textual_image.widget import HalfcellImage
 
 from demo_data import DEMOS
 from labeler import Audit, Plan
+from labeler.tui import pictures as picture_views
 from labeler.tui.label_app import LabelApp
 from labeler.tui.watch_app import WatchApp
 from tests.annotators import label_some
@@ -30,6 +32,7 @@ async def screenshot(app, size, name):
 
 
 def main():
+    picture_views.ImageWidget = HalfcellImage  # as on a plain terminal; without one it would draw in gray
     with tempfile.TemporaryDirectory() as folder:
         audit, pool = demo_audit(folder, "reviews")
         label_some(audit, pool, 60, "synthetic")

@@ -4,7 +4,16 @@ from tests.annotators import label_some
 from tests.pools import HOSTILE, synthetic_pool
 from tests.terminal import Terminal
 
-TABS = ["minus that of", "BC interval", "█ BC  ⠤ BB", "█ band", "own rates", "Where the labels went", "With Δ in view"]
+TABS = [
+    "minus that of",
+    "BC interval",
+    "█ BC  ⠤ BB",
+    "█ band",
+    "own rates",
+    "Where the labels went",
+    "With Δ in view",
+    "one model",
+]
 
 
 @pytest.mark.parametrize(("groups", "size"), [(2, (80, 24)), (12, (80, 24)), (12, (160, 50))])
