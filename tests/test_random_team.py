@@ -2,14 +2,16 @@
 
 import shutil
 import tempfile
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
+from unittest.mock import patch
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from labeler import Audit, Plan, RowsLeased
+from labeler.labeling import leases
 from tests.annotators import truth_of
 from tests.pools import synthetic_pool
 
@@ -115,11 +117,14 @@ class RandomTeam(RuleBasedStateMachine):
     def teardown(self):
         if hasattr(self, "path"):
             self.reopens_the_same()
-            self.one_person_can_finish()
+            # An expert leaves new rows to the team, until the team has been away for as long as a lease lasts.
+            with patch.object(leases, "LEASE_SECONDS", 0) if self.lead.plan.expert else nullcontext():
+                self.one_person_can_finish()
             for audit in self.audits.values():
                 audit.close()
             shutil.rmtree(self.path.parent)
 
 
 TestRandomTeam = RandomTeam.TestCase
-TestRandomTeam.settings = settings(max_examples=10, stateful_step_count=20)
+# Shrinking a failure would take minutes.
+TestRandomTeam.settings = settings(max_examples=10, stateful_step_count=20, phases=[Phase.generate])
