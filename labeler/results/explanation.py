@@ -75,7 +75,7 @@ class Search:
     labels: int
     columns: tuple[str, ...]
     tried: int
-    findings: tuple[Finding, ...]  # the strongest first
+    findings: tuple[Finding, ...]  # those that the score does not foresee first, and then by strength
 
 
 @dataclass(frozen=True)

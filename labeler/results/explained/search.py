@@ -65,14 +65,14 @@ class Suspects:
             return cls(followed, len(places), (), 0, ())
         member = np.array([holds for *_, holds in tried])
         error, tests = _tests(estimate, places, member)
-        ranked = sorted(
-            (-each.strength[at], at, test)
+        ranked = sorted(  # what the score does not foresee comes first
+            (test > 0, -each.strength[at], at, test)
             for test, (_, each) in enumerate(tests)
             for at in np.flatnonzero(each.chance * len(tests) <= FALSE_ALARMS)
         )
         found: list[Suspect] = []
         told = np.zeros(len(places), bool)
-        for _, at, test in ranked:
+        for *_, at, test in ranked:
             (column, rule, _), (among, each) = tried[at], tests[test]
             is_new = rule.kind == "word" or column not in (other.column for other in found)
             if len(found) < _MOST_FINDINGS and is_new and told[member[at] & error].mean() < _SAME_ROWS:
