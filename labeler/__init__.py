@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from labeler.audit import Audit
-    from labeler.errors import AuditFileError, FairlabelError, InputError, NotSaved, RowsLeased
+    from labeler.errors import AuditFileError, FairlabelError, InputError, JudgeFailed, NotSaved, RowsLeased
     from labeler.estimation import estimate
     from labeler.plan import ModelPlan, Plan
     from labeler.simulation import simulate
@@ -18,6 +18,7 @@ __all__ = [
     "Comparison",
     "FairlabelError",
     "InputError",
+    "JudgeFailed",
     "ModelPlan",
     "NotSaved",
     "Plan",

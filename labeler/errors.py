@@ -27,3 +27,7 @@ class NotSaved(FairlabelError):
 
 class RowsLeased(FairlabelError):
     """The audit goes on, but every row that it still needs is with someone else."""
+
+
+class JudgeFailed(FairlabelError):
+    """A judge cannot go on. The answers that it has given are saved."""

@@ -14,7 +14,7 @@ METRIC_CHOICES = ("accuracy", "tpr", "fpr", "fnr", "tnr", "ppv", "npv", "equaliz
 _SCARCE_METRICS = ("tpr", "fnr", "ppv")
 MAX_HELPERS = 8
 MAX_TOLERANCE = 0.5
-AMENDABLE = ("width", "tolerance", "ratio", "budget", "expert")
+AMENDABLE = ("width", "tolerance", "ratio", "budget", "expert", "overlap")
 PLAIN_QUESTION = "Is the true answer for this row yes?"
 # What a simulation can run.
 METHODS = ("bc", "bb", "paper-bc", "paper-bb")

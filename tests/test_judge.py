@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from labeler import InputError
-from labeler.exchange.replies import JudgeFailed, read_reply
+from labeler.errors import JudgeFailed
+from labeler.exchange.replies import read_reply
 from tests.annotators import label_some, truth_of
 from tests.pools import synthetic_pool
 

@@ -16,8 +16,8 @@ from click.testing import CliRunner
 
 from labeler import InputError
 from labeler.cli import cli
+from labeler.errors import JudgeFailed
 from labeler.exchange import chat
-from labeler.exchange.replies import JudgeFailed
 from tests.mock_chat import MockChat, Raw, completion
 from tests.pools import HOSTILE
 from tests.terminal import COMMAND, Terminal

@@ -80,12 +80,12 @@ def test_a_chain_of_five_reuses_its_labels_and_weights_add_up_to_the_pool(make_a
 
 def test_against_labels_until_the_change_is_narrow_and_its_width_can_be_amended(audit, pool):
     audit.add_model("new", score="second", against="SCORE", width=0.2)
-    for width in (0.2, 0.1):
+    for width in (0.15, 0.06):
         audit.amend("lead", width=width)
         assert audit.status().stop_reason is None
         label_some(audit, pool)
         assert width / 2 < audit.compare("score", "new").changes[0].change.width <= width
-    assert (audit.plan.width, Audit.open(audit.path).status().own_model.width) == (0.2, 0.1)
+    assert (audit.plan.width, Audit.open(audit.path).status().own_model.width) == (0.2, 0.06)
 
 
 def test_the_width_of_a_model_with_another_metric_can_be_amended(audit):

@@ -75,11 +75,13 @@ def test_a_tie_has_no_label_until_the_lead_decides(disputed):
     assert (counted, len(disputed.disagreements())) == ([second.label, "lead", "lead"], 3)
 
 
-def test_about_the_overlap_share_is_served_twice(make_audit):
+def test_at_least_the_overlap_share_is_served_twice(make_audit):
     pool = synthetic_pool(1000)
     audit = make_audit(pool, overlap=0.2, width=0)
     ids = [id for _ in range(150) for who in ("ana", "bo") for id in label_some(audit, pool, 1, who)]
-    assert 0.12 < len(ids) / len(set(ids)) - 1 < 0.28
+    by_choice = make_audit(pool, width=0)
+    chosen = [id for _ in range(150) for who in ("ana", "bo") for id in label_some(by_choice, pool, 1, who)]
+    assert 0.15 < len(ids) / len(set(ids)) - 1 < 0.28 + len(chosen) / len(set(chosen)) - 1
 
 
 def test_second_opinions_can_be_given_after_the_stop(make_audit, pool):

@@ -36,9 +36,9 @@ def judge(
     from labeler.audit import Audit
     from labeler.cli.output import progress_bar, say
     from labeler.display.units import counted
+    from labeler.errors import JudgeFailed
     from labeler.exchange.endpoint import Endpoint
     from labeler.exchange.prompt import Prompt
-    from labeler.exchange.replies import JudgeFailed
     from labeler.printable import listing
 
     endpoint, name, saved = Endpoint(url), name or llm, None

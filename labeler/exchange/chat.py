@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from labeler.errors import InputError
+from labeler.errors import InputError, JudgeFailed
 from labeler.exchange.endpoint import KEY_VARIABLE, Endpoint
 from labeler.exchange.prompt import Prompt
-from labeler.exchange.replies import CannotTell, JudgeFailed, plain_answer
+from labeler.exchange.replies import CannotTell, plain_answer
 from labeler.labeling.items import Item
 from labeler.printable import one_line, quoted
 

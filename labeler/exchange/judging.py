@@ -5,11 +5,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from labeler.errors import InputError, NotSaved
+from labeler.errors import InputError, JudgeFailed, NotSaved
 from labeler.exchange.parallel import for_each
-from labeler.exchange.replies import JudgeFailed, read_reply
+from labeler.exchange.replies import read_reply
 from labeler.labeling.items import Item
-from labeler.labeling.replay import JUDGE_BATCH
+from labeler.labeling.serving import judge_batch
 from labeler.labeling.state import State
 from labeler.printable import quoted
 from labeler.results.progress import judge_cost
@@ -84,7 +84,7 @@ class _Run:
             if rows := self._left_over()[:left]:
                 state.leases.give(rows, self._who)
             else:
-                picks = state.serving(self._who).next(min(max(JUDGE_BATCH, state.ledger.labels // 10), left))
+                picks = state.serving(self._who).next(min(judge_batch(state.desk), left))
                 rows = [lease.row for lease in state.leases.hand_out(picks, self._who)]
         if not rows:
             return []

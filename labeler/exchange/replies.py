@@ -8,15 +8,11 @@ from numbers import Real
 
 import numpy as np
 
-from labeler.errors import FairlabelError
+from labeler.errors import JudgeFailed
 from labeler.printable import listing, one_line, quoted
 
 _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _AROUND_A_WORD = " \t\r\n.!*_`'\"“”"
-
-
-class JudgeFailed(FairlabelError):
-    """A judge cannot go on. The answers that it has given are saved."""
 
 
 @dataclass(frozen=True)

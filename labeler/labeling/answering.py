@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from numbers import Real
+
+import numpy as np
 
 from labeler.errors import InputError, RowsLeased
 from labeler.labeling.items import Item, Opinion, Why
@@ -39,7 +42,7 @@ def label_number(label: object, classes: Sequence[str]) -> int:
         if isinstance(label, bool) or str(label).strip().casefold() not in keys:
             raise InputError(f"A label is one of {listing(classes, 40)}, not {label!r}.")
         return keys.index(str(label).strip().casefold())
-    if isinstance(label, str) or label not in (0, 1):
+    if not isinstance(label, Real | np.bool_) or label not in (0, 1):
         raise InputError(f"A label is True or False, not {label!r}.")
     return int(label == 1)
 

@@ -50,6 +50,7 @@ class Desk:
         self._audited = audited
         self.ledger = Ledger(plan, lambda name: audited(name).model)
         self.survey = Survey(order, (), carried)
+        self.survey.standard = self.ledger.standard
         self._put_questions(self.ledger.models.values())
 
     def apply(self, events: Iterable[Event]) -> None:

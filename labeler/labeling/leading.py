@@ -10,6 +10,9 @@ from labeler.plan import AMENDABLE, check_tolerance, flag
 from labeler.printable import listing, quoted
 from store import Event, Kind
 
+# For these, None would be the default.
+_OFF_AT_0 = ("width", "overlap")
+
 
 def amend(state: State, lead: str, changes: dict[str, Any]) -> None:
     if not changes or changes.keys() - AMENDABLE:
@@ -17,8 +20,9 @@ def amend(state: State, lead: str, changes: dict[str, Any]) -> None:
     check_tolerance(changes.get("tolerance"))
     with state.writing():
         old, model = state.ledger.plan, state.desk.models[state.desk.latest]
-        # A width of None would be the default one.
-        wanted: dict[str, Any] = {name: value or (0 if name == "width" else None) for name, value in changes.items()}
+        wanted: dict[str, Any] = {name: value or (0 if name in _OFF_AT_0 else None) for name, value in changes.items()}
+        if wanted.get("expert") and old.overlap == 0:  # an expert is there to check
+            wanted.setdefault("overlap", None)
         if wanted.get("tolerance") or wanted.get("ratio"):  # one takes the other's place
             wanted = {"tolerance": None, "ratio": None} | wanted
         new = replace(old, **wanted).to_dict()

@@ -33,7 +33,7 @@ Rows = dict[int, None]  # an ordered set, oldest first
 
 
 class Ledger:
-    """Each event costs the same however many came before it, except a withdrawal or a change of experts."""
+    """Each event costs the same however many came before it, except a withdrawal or a change of checks."""
 
     def __init__(self, plan: Plan, model_named: Callable[[str], ModelPlan]) -> None:
         self.plan, self._model_named = plan, model_named
@@ -163,7 +163,7 @@ class Ledger:
                 self.plan = replace(self.plan, **{option: new})
             else:
                 self.models = self.models | {own.name: replace(own, width=new)}
-        return list(self.answered) if "expert" in changes else []
+        return list(self.answered) if changes.keys() & {"expert", "overlap"} else []
 
     def _settle(self, row: int) -> None:
         old, events = self.state(row), [event for event in self.by_row[row] if event.who not in self.withdrawn]

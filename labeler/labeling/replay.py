@@ -4,12 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from labeler.labeling.desk import Audited, Desk
-from labeler.labeling.serving import Serving
+from labeler.labeling.serving import Serving, judge_batch
 from labeler.stats.policy.picking import Pick
 from store import Draw, Event, Kind
-
-# A judge is asked for this many rows at a time.
-JUDGE_BATCH = 32
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ class Replay:
         desk, people = self.desk, [player for player in team if not player.is_judge]
         for judge in (player for player in team if player.is_judge):
             self._apply([Event(judge.name, Kind.JUDGE, subject=judge.name)])
-            while self._turn(judge, max(JUDGE_BATCH, desk.ledger.labels // 10), ()):
+            while self._turn(judge, judge_batch(desk), ()):
                 pass
         names, idle, turn = [player.name for player in people], 0, 0
         while (reason := desk.stop_reason()) is None or (reason == "exhausted" and desk.ledger.tied):

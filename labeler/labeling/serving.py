@@ -106,7 +106,7 @@ class Serving:
         if self._is_judge:
             return []
         standings = list(self._standings.values())
-        at_the_end = all((each.narrow | each.clear | each.done).all() for each in standings)
+        at_the_end = not any(each.wants_rows.any() for each in standings)
         again = (pick for pick in checking.surprises(standings) if pick.row not in self.held)
         return [
             pick
@@ -119,10 +119,8 @@ class Serving:
         if not self._checks_others:
             return self._new_rows(count) if self._first_answers_wanted() else []
         new, standings = self._new_rows(count), list(self._standings.values())
-        allowed = (
-            each for each in checking.checks(standings) if self._is_new_to_them(each.row) or self._may_repeat(each.row)
-        )
-        checks = list(islice(allowed, 3 * count - 2))
+        allowed = checking.checks(standings, lambda row: self._is_new_to_them(row) or self._may_repeat(row))
+        checks = _distinct(allowed, 20 * count - 19)
         if len(checks) > 1:
             checks = list(checking.diminishing(checks, standings[0]))
         team_at_work = any(not self.desk.ledger.is_expert(other) for other in self.at_work)
@@ -158,8 +156,17 @@ class Serving:
             Pick(row, "tie" if ledger.state(row).basis == Basis.TIED else "put off")
             for row in (*own_ties, *ledger.put_off)
         )
-        checks = () if self.held or self.desk.stop_reason(despite_put_off=True) else checking.checks(standings)
+        checks = (
+            ()
+            if self.held or self.desk.stop_reason(despite_put_off=True)
+            else checking.checks(standings, lambda row: True)
+        )
         yield from (pick for pick in chain(owed, checking.surprises(standings), checks) if pick.row not in self.held)
+
+
+def judge_batch(desk: Desk) -> int:
+    """How many rows a judge is asked for at a time."""
+    return max(32, desk.ledger.labels // 10)
 
 
 def _distinct(picks: Iterator[Pick], count: int) -> list[Pick]:

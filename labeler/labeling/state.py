@@ -119,7 +119,7 @@ class State:
     def hides_ids(self) -> bool:
         """With no column to show, the id is all that an annotator has to look a row up by."""
         plan = self.ledger.plan
-        if not plan.show or plan.id is None or plan.id in plan.show:
+        if not plan.show or plan.id is None or (plan.id in plan.show and plan.pictures is None):
             return False
         if self._ids_may_tell is not None:
             return self._ids_may_tell

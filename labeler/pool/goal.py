@@ -7,7 +7,7 @@ from labeler.plan import Plan
 from labeler.stats.arrays import Ints
 from labeler.stats.goal import Goal
 
-_MIN_ROWS = 30
+MIN_ROWS = 30
 
 
 def goals_of(plan: Plan, groupings: Sequence[Sequence[str]], sizes: Sequence[Ints]) -> list[Goal]:
@@ -20,7 +20,7 @@ def goals_of(plan: Plan, groupings: Sequence[Sequence[str]], sizes: Sequence[Int
             for rows, reference in zip(sizes, references, strict=True)
         ]
 
-    others = judged(_MIN_ROWS if plan.min_rows is None else plan.min_rows)
+    others = judged(MIN_ROWS if plan.min_rows is None else plan.min_rows)
     if not any(others):
         if plan.min_rows is not None:
             raise InputError(f"--min-rows {plan.min_rows} leaves no gap to judge. Give a smaller number.")

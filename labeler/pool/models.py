@@ -13,13 +13,12 @@ from labeler.pool.cutting import Cut, Split, cut_classes, cut_model
 from labeler.pool.groups import Groups
 from labeler.printable import listing, one_line, quoted
 from labeler.stats.arrays import Bools, Floats, Ints
+from labeler.stats.sample.odds import PLAIN_CONFIDENCE
 from labeler.tables import values
 from labeler.tables.table import Table
 
 # What databases write for no score.
 _NO_SCORE = (-9999, -999, -99, -9, -1, 99, 999, 9999)
-# The chance of being right that a model with no score is given. It only centres the prior.
-_PLAIN_CONFIDENCE = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +55,10 @@ def read_planned_model(table: Table, plan: Plan, classes: Sequence[str]) -> Mode
                 table, plan.score, plan.threshold, plan.prediction, plan.positive, [*plan.group, *plan.tags]
             )
         predicted = values.labels(table, plan.prediction or "", blanks=False, positive=plan.positive) == 1
-        return Model(np.where(predicted, _PLAIN_CONFIDENCE, 1 - _PLAIN_CONFIDENCE), predicted, None, ())
+        return Model(np.where(predicted, PLAIN_CONFIDENCE, 1 - PLAIN_CONFIDENCE), predicted, None, ())
     if plan.threshold is not None:
         raise InputError("--threshold has no meaning with several classes or --graded. Leave it out.")
-    confidence, notes = np.full(len(table.cells), _PLAIN_CONFIDENCE), []
+    confidence, notes = np.full(len(table.cells), PLAIN_CONFIDENCE), []
     if plan.score is not None:
         confidence = values.numbers(table, plan.score)
         notes.append(f"The confidence {quoted(plan.score)} runs from {confidence.min():g} to {confidence.max():g}.")

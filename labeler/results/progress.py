@@ -7,6 +7,7 @@ from labeler.labeling.desk import Audited, Desk
 from labeler.results.pace import team_pace
 from labeler.results.status import Forecast, Progress
 from labeler.stats.intervals import widths
+from labeler.stats.policy.checking import wants_first_answers
 from labeler.stats.policy.forecast import remaining
 from labeler.stats.policy.stopping import Standing
 from labeler.stats.settings import SETTINGS
@@ -44,6 +45,8 @@ def cost_of(desk: Desk, width: float | None, metric: str | None) -> Forecast:
 def judge_cost(desk: Desk) -> int:
     """About how many more rows a judge would answer."""
     standings = [each.with_goal(budget=None) for each in desk.standings().values()]
+    if not any(wants_first_answers(each, SETTINGS.judge_price) for each in standings):
+        return 0
     return remaining(standings, desk.labels, SETTINGS.judge_price).labels
 
 

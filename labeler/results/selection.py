@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from labeler.plan import Plan
 from labeler.pool.attributes import NONE_OF_THESE
-from labeler.pool.goal import _MIN_ROWS
+from labeler.pool.goal import MIN_ROWS
 from labeler.pool.groups import is_known
 
 _AND = " & "
@@ -51,7 +51,7 @@ class Decided(NamedTuple):
 def selection_of(plan: Plan, groups: Sequence[Decided], left_out: int) -> Selection:
     """With tags, the groups come in pairs: the rows that lack one, and those that have it."""
     favorable = "no" if plan.yes_is == "bad" else "yes"
-    least = (plan.min_rows or _MIN_ROWS) if any(group.too_small for group in groups) else 0
+    least = (plan.min_rows or MIN_ROWS) if any(group.too_small for group in groups) else 0
 
     def breakdown(by: Sequence[str], members: Sequence[Decided], names: Sequence[str]) -> Breakdown:
         rows: Counter[str] = Counter()

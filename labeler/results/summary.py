@@ -95,7 +95,7 @@ def _other_metrics(desk: Desk, model: str) -> list[str]:
 
 def _helper_trust(desk: Desk, model: str, part: Part) -> dict[str, float]:
     weights = (part.estimate.trust @ part.estimate.question.cells.blends).tolist()
-    is_first = model == next(iter(desk.models))
+    is_first = desk.cut_of(model) is desk.cut_of(next(iter(desk.models)))
     names = (model, *desk.ledger.plan.helper) if is_first else (model, "earlier models")
     return dict(zip(names, weights, strict=True)) if len(weights) > 1 else {}
 

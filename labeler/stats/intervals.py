@@ -48,13 +48,13 @@ def sequential_z(level: float, gaps: int, spread: Floats) -> Floats:
     return np.maximum(np.sqrt(squared), joint_z(level, gaps))
 
 
-def guard_z(z: Floats) -> Floats:
-    """How far the guard reaches beside an interval that reaches z."""
-    return -ndtri(np.minimum(SETTINGS.guard * ndtr(-z), 0.49))
+def with_tails(z: Floats, factor: float) -> Floats:
+    """The z of an interval whose tails are this many times as large."""
+    return -ndtri(np.minimum(factor * ndtr(-z), 0.49))
 
 
 def equal_tailed(draws: Floats, z: Floats | float) -> Floats:
-    """The bounds of the draws that are defined: [interval, draw]."""
+    """The bounds of the draws that are defined: [interval, draw]. Leading axes of z come after the bounds' first."""
     ordered = np.sort(draws, axis=1)  # NaN goes last
     defined = ~np.isnan(ordered)
     count, each = defined.sum(axis=1), np.arange(len(draws))
@@ -64,7 +64,17 @@ def equal_tailed(draws: Floats, z: Floats | float) -> Floats:
     median = (ordered[each, count // 2] + ordered[each, (count - 1) // 2]) / 2
     mean = np.clip(ordered.sum(axis=1, where=defined) / np.maximum(count, 1), ordered[:, 0], ordered[each, count - 1])
     stretch = z / reached - 1
-    return np.array([mean, low - stretch * (median - low), high + stretch * (high - median)])
+    return np.array(np.broadcast_arrays(mean, low - stretch * (median - low), high + stretch * (high - median)))
+
+
+def guarded(by_score: Floats, by_labels: Floats, z: Floats) -> Floats:
+    """From BC's draws and BB's. Each end stays between two of BB's, so the score never overrules the labels."""
+    reaches = np.array([np.ones_like(z), with_tails(z, SETTINGS.guard), with_tails(z, SETTINGS.leash)])
+    bc, (near, inner, outer) = equal_tailed(by_score, z), equal_tailed(by_labels, reaches).swapaxes(0, 1)
+    least, most = np.array([near[LOW], outer[LOW], inner[HIGH]]), np.array([near[HIGH], inner[LOW], outer[HIGH]])
+    bounds = np.where(np.isnan(least), bc, np.clip(bc, least, most))
+    bounds[MEAN] = np.clip(bounds[MEAN], bounds[LOW], bounds[HIGH])
+    return bounds
 
 
 def hull(bounds: Floats, *others: Floats) -> Floats:

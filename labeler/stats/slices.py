@@ -83,7 +83,7 @@ class Sliced:
             return [estimate.told]
         group, side, _ = np.unravel_index(estimate.cell, estimate.size.shape)
         positive = favored[group % self.groups] == side
-        return [estimate.told, estimate._falling(positive), estimate._falling(~positive)]
+        return [estimate.told, estimate.falling(positive), estimate.falling(~positive)]
 
     def _bounds(self, statistic: Statistic, z: float, fits: Sequence[Fit]) -> Floats:
         scope = self.estimate.question.goal.scope

@@ -33,7 +33,7 @@ def test_a_backup_copied_over_an_open_audit_is_noticed(audit, pool, tmp_path, ot
         with pytest.raises(AuditFileError, match="replaced by a backup"):
             use()
     assert audit.path.read_bytes() == before
-    assert Audit.open(audit.path).progress().labels == 3 + others_go_on
+    assert Audit.open(audit.path).progress().answers == 3 + others_go_on
 
 
 def test_another_audit_with_as_many_changes_takes_no_answer(make_audit, pool):

@@ -85,4 +85,4 @@ def test_teammates_label_even_after_a_crash_and_strangers_cannot_read(tmp_path, 
         assert as_user(ANA, umask, label, pool, "ana") == 0
         assert as_user(STRANGER, umask, is_shut_out) == 0
         with Audit.open(AUDIT) as audit:
-            assert audit.progress().labels == 6
+            assert audit.progress().answers == 6

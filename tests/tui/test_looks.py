@@ -42,9 +42,8 @@ def test_lines_and_rules_leave_no_hole_in_an_area():
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 50)])
 def test_a_short_row_is_by_its_question_and_the_screen_says_why_it_goes_on(make_audit, pool, size):
-    pool = pool.assign(truth=(pool["score"] > 0.5).astype(int))  # narrow early, with every probe still to come
-    audit = make_audit(pool, question="Is it so?", metric="accuracy", width=0.2)
-    while not why_it_goes_on(audit.progress()):
+    audit = make_audit(question="Is it so?", width=0.5)
+    while "Narrow enough" not in why_it_goes_on(audit.progress()):
         assert label_some(audit, pool, 1)
     with Terminal("label", audit.path, "--as", "ana", size=size) as terminal:
         terminal.wait_for("Narrow enough already")

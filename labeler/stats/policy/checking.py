@@ -1,6 +1,6 @@
 """Which answers to check, and how to share the work between first answers and checks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,15 +29,26 @@ def check_gains(standing: Standing) -> Floats:
     return gains
 
 
-def checks(standings: list[Standing]) -> Iterator[Pick]:
+def checks(standings: list[Standing], allowed: Callable[[int], bool]) -> Iterator[Pick]:
     """Answered rows, the one most worth a check first. Among equals the seeded order decides, and not the file's."""
-    estimate = standings[0].estimate
     if all(each.estimate.told.mistakes is None for each in standings):
         return
-    gains, rows = np.sum([check_gains(each) for each in standings], axis=0).astype(np.float32), estimate.answers.rows
-    for at in np.lexsort((standings[0].queues.place[rows], -gains)):
-        if gains[at] > 0:
-            yield Pick(int(rows[at]), "check", float(gains[at]))
+    gains = np.sum([check_gains(each) for each in standings], axis=0).astype(np.float32)
+    rows = standings[0].estimate.answers.rows
+    ranked = np.lexsort((standings[0].queues.place[rows], -gains))[: np.count_nonzero(gains)]
+    for standing in standings:
+        due, part = _checks_due(standing), standing.estimate.part
+        for at in ranked[due[part[ranked]] > 0]:
+            if due[part[at]] > 0 and allowed(int(rows[at])):
+                due[part[at]] -= 1
+                yield Pick(int(rows[at]), "check", np.inf)
+    yield from (Pick(int(rows[at]), "check", float(gains[at])) for at in ranked if allowed(int(rows[at])))
+
+
+def _checks_due(standing: Standing) -> Floats:
+    """By part. They fall due as the interval narrows, so that they are spread over the audit and its annotators."""
+    along = np.where(standing.wants_rows, np.minimum(standing.slack / np.maximum(standing.reach, 1e-9), 1) ** 2, 1)
+    return standing.owed_checks(standing.slack, along[:, np.newaxis])[~standing.done].max(axis=0, initial=0)
 
 
 def diminishing(picks: Iterable[Pick], standing: Standing) -> Iterator[Pick]:
@@ -95,4 +106,4 @@ def wants_first_answers(standing: Standing, price: float) -> bool:
     from_unasked = variances(standing.slopes, standing.estimate.told.bc.sampling)
     room = Split.of(standing, price).first * ((standing.slack / standing.z) ** 2 - standing.fixed_variance)
     wanted = (from_unasked > room) | standing.owed(standing.slack).any(axis=(1, 2, 3))
-    return bool((wanted & ~standing.done).any())
+    return bool((wanted & standing.wants_rows).any())

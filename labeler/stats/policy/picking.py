@@ -8,7 +8,6 @@ import numpy as np
 from labeler.stats.arrays import Floats, Ints
 from labeler.stats.policy.stopping import Standing
 from labeler.stats.sample.answers import Drawn
-from labeler.stats.settings import SETTINGS
 
 
 @dataclass(frozen=True)
@@ -26,17 +25,18 @@ def gap_weights(standing: Standing) -> Floats:
     return (~standing.done | standing.blocked) * standing.estimate.size.sum(axis=(1, 2))[standing.goal.groups_of_gap[0]]
 
 
-def row_spread(rate: Floats) -> Floats:
-    """The standard deviation of one row's label."""
-    return np.sqrt(rate * (1 - rate) + SETTINGS.least_variance)
+def row_spread(rate: Floats, worth: Floats) -> Floats:
+    """The standard deviation of one row's label, with that of BB's prior in a block whose labels are worth this."""
+    return np.sqrt(rate * (1 - rate) + 1 / (worth + 1))
 
 
 def shares(standing: Standing) -> Floats:
     """Neyman's allocation: each cell's labels in proportion to |∂Δ/∂positives| × rows × spread."""
-    pull = np.sqrt(np.einsum("q,qgs->gs", gap_weights(standing), standing.slopes**2))
+    pull = np.sqrt(np.einsum("q,qgs->gs", gap_weights(standing) * standing.wants_rows, standing.slopes**2))
     if not standing.goal.has_target:  # every row is to be labeled, and those that tell nothing last
         pull += 1e-12
-    return pull[..., np.newaxis] * standing.estimate.size * row_spread(standing.estimate.told.bc.rate)
+    told = standing.estimate.told
+    return pull[..., np.newaxis] * standing.estimate.size * row_spread(told.bc.rate, told.counts.worth[..., np.newaxis])
 
 
 def new_rows(standings: dict[int, Standing], in_flight: Ints, count: int) -> list[Pick]:
@@ -56,7 +56,7 @@ def _picks(number: int, standing: Standing, in_flight: Ints, count: int) -> list
     # Rounded, so that a tie is broken by position and not by the last bit of a sum.
     gain = (share[:, np.newaxis] / (standing.covered.reshape(-1, 1) + ahead + 0.5)).astype(np.float32) ** 2
     probe = np.zeros(gain.shape, bool)
-    if (waiting := (standing.narrow | standing.clear) & ~standing.done).any():
+    if (waiting := (standing.narrow | standing.clear) & standing.wants_rows).any():
         probe = ahead < standing.owed(standing.slack)[waiting].max(axis=0).reshape(-1, 1)
     cells, turns = np.nonzero((ahead < standing.open.reshape(-1, 1)) & (gain > 0))
     best = np.lexsort((-gain[cells, turns], ~probe[cells, turns]))[:count]

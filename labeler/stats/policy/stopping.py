@@ -8,13 +8,14 @@ import numpy as np
 
 from labeler.stats.arrays import Bools, Floats
 from labeler.stats.goal import Goal
-from labeler.stats.intervals import HIGH, LOW, MEAN, guard_z, widths
+from labeler.stats.intervals import HIGH, LOW, MEAN, widths, with_tails
 from labeler.stats.posteriors.estimate import Estimate
 from labeler.stats.posteriors.linear import Linear, variances
 from labeler.stats.sample.answers import Basis, Drawn
 from labeler.stats.sample.chances import either
 from labeler.stats.sample.order import Queues
 from labeler.stats.settings import SETTINGS
+from labeler.stats.standard import Standard
 
 
 class Standing:
@@ -78,8 +79,17 @@ class Standing:
 
     @cached_property
     def slack(self) -> Floats:
-        """Under the rule that is easier to meet."""
-        return np.maximum(*self._slacks)
+        """Under the rule whose interval is in hand, or else the one that is easier to meet."""
+        by_width, by_tolerance = self._slacks
+        return np.maximum(by_width * (self.narrow | ~self.clear), by_tolerance * (self.clear | ~self.narrow))
+
+    @cached_property
+    def wants_rows(self) -> Bools:
+        """New rows would help. Once the interval is in hand and the probes are made, only checks are left."""
+        in_hand = self.narrow | self.clear
+        if in_hand.any():
+            in_hand &= ~self.owed(self.slack).any(axis=(1, 2, 3))
+        return (~self.done & ~in_hand) | self.blocked
 
     def owed(self, slack: Floats) -> Floats:
         """The labels that each cell still needs, whatever the score says of it: [gap, group, side, band]."""
@@ -98,12 +108,34 @@ class Standing:
         unlikely = np.abs(estimate.truth - estimate.told.bc.curve.rate[estimate.cell]) > 1 - SETTINGS.surprising
         unlikely &= (estimate.answers.basis == Basis.ANSWER) & (estimate.answers.drawn != Drawn.KNOWN)
         slope = np.abs(self.slopes).reshape(len(slack), -1)[:, estimate.cell // estimate.size.shape[-1]]
-        return unlikely & (slope / estimate.chance > SETTINGS.surprising * slack[:, np.newaxis])
+        return unlikely & (slope / estimate.chance > SETTINGS.heavy * slack[:, np.newaxis])
+
+    def owed_checks(self, slack: Floats, due: Floats | float = 1) -> Floats:
+        """The checks still needed, however careful the annotators seem: [gap, part]. See `Estimate.part`.
+
+        There must be so many that a few errors in as many more could not move a gap by more than its slack.
+        `due` asks for only that share of them: [gap, 1].
+        """
+        estimate = self.estimate
+        parts = 3 * self.slopes[0].size
+        if estimate.told.mistakes is None or estimate.standard == Standard("one annotator", True):
+            return np.zeros((len(slack), parts))
+        part, used = estimate.part[estimate.told.used], estimate.told.used
+        doubted, checked = (np.bincount(part, each[used], parts) for each in (estimate.doubted, estimate.checked))
+        rows = np.bincount(
+            part, estimate.told.counts.sample.weights * (estimate.doubted | estimate.checked)[used], parts
+        )
+        slope = np.repeat(self.slopes.reshape(len(slack), -1), 3, axis=1)
+        share = least_share(slope, slack[:, np.newaxis])
+        return np.clip(
+            np.rint(due * np.maximum(share * rows, SETTINGS.least_labels * (share > 0))) - checked, 0, doubted
+        )
 
     def _checked(self, gaps: Bools, slack: Floats) -> Bools:
         if not gaps.any():
             return gaps
-        return gaps & ~self.owed(slack).any(axis=(1, 2, 3)) & ~self.surprises(slack).any(axis=1)
+        lacks_checks = self.owed_checks(slack).any(axis=1) | self.surprises(slack).any(axis=1)
+        return gaps & ~self.owed(slack).any(axis=(1, 2, 3)) & ~lacks_checks
 
     def _near(self, slack: Floats) -> Bools:
         """No heavy tail hides behind the quantiles. It needs no draws, so it is asked first."""
@@ -111,7 +143,7 @@ class Standing:
         near = self.reach <= room
         if near.any():
             by_labels = variances(self.slopes, self.estimate.told.bb.covariance) + self.fixed_variance
-            near &= guard_z(self.z) * np.sqrt(by_labels) <= room
+            near &= with_tails(self.z, SETTINGS.guard) * np.sqrt(by_labels) <= room
         return near
 
     @cached_property

@@ -14,10 +14,8 @@ from labeler.stats.settings import SETTINGS
 
 def beta_binomial(counts: Counts) -> Posterior:
     spoken_for, labels = counts.sample.spoken_for, np.maximum(counts.labels, 1e-9)
-    unknown = counts.sample.unknown.sum(axis=-1)
-    share = spoken_for / np.maximum(unknown, 1)[..., np.newaxis]
-    worth = share.any(axis=-1) / np.maximum(np.vecdot(share, share / labels), 1e-300)
-    rate = (worth * np.vecdot(share, counts.observed) + JEFFREYS) / (worth + 2 * JEFFREYS)
+    unknown, worth = counts.sample.unknown.sum(axis=-1), counts.worth
+    rate = (worth * np.vecdot(counts.share, counts.observed) + JEFFREYS) / (worth + 2 * JEFFREYS)
 
     from_labels = worth**2 * np.vecdot(_row_variance(counts), spoken_for * (spoken_for + labels) / labels)
     from_prior = JEFFREYS * (rate**2 + (1 - rate) ** 2) * unknown * (unknown + worth + 1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from labeler.stats.arrays import Bools, Floats, Ints
 from labeler.stats.goal import Goal
-from labeler.stats.intervals import HIGH, LOW, MEAN, equal_tailed, guard_z, hull, joint_z
+from labeler.stats.intervals import HIGH, LOW, MEAN, equal_tailed, guarded, hull, joint_z
 from labeler.stats.metrics import Tally, rates
 from labeler.stats.posteriors.bb import beta_binomial
 from labeler.stats.posteriors.bc import Calibrated, Curves, calibrated
@@ -46,9 +46,7 @@ class Fit:
         return beta_binomial(self.counts)
 
     def guarded(self, statistic: Statistic, scope: str, z: Floats) -> Floats:
-        """BC's interval, widened to hold a shorter one of BB's. The score can sharpen an answer, never overrule it."""
-        by_score, by_labels = (defined_draws(each, statistic, scope) for each in (self.bc, self.bb))
-        return hull(equal_tailed(by_score, z), equal_tailed(by_labels, guard_z(z)))
+        return guarded(defined_draws(self.bc, statistic, scope), defined_draws(self.bb, statistic, scope), z)
 
 
 def defined_draws(posterior: Posterior, statistic: Statistic, scope: str) -> Floats:
@@ -107,13 +105,22 @@ class Estimate:
     def checked(self) -> Bools:
         return (self.answers.by != NONE) & np.isin(self.answers.basis, (Basis.SETTLED, Basis.TIED))
 
+    @cached_property
+    def _said(self) -> Ints:
+        answers = self.answers
+        return (2 * self.question.truth(answers.rows, answers.first) - 1).astype(int) * (answers.first != NONE)
+
+    @property
+    def part(self) -> Ints:
+        """First answers split each block in three parts: said to be negative, neither, and positive."""
+        return 3 * (self.cell // self.size.shape[-1]) + self._said + 1
+
     def _first_answers(self, used: Bools) -> FirstAnswers:
         answers, standard = self.answers.where(used), self.standard
-        said = (2 * self.question.truth(answers.rows, answers.first) - 1).astype(int) * (answers.first != NONE)
         numbers, by = np.unique(answers.by, return_inverse=True)
         far_off = np.isin(numbers, list(standard.judges)) | (standard.name == "expert")
         error_rate = np.where(far_off, SETTINGS.miss_rate, SETTINGS.slip_rate)
-        return FirstAnswers(said, by, self.checked[used], self.doubted[used], error_rate)
+        return FirstAnswers(self._said[used], by, self.checked[used], self.doubted[used], error_rate)
 
     def extremes(self, goal: Goal) -> list[Fit]:
         """With the rows that have no label all falling so as to lower each metric's gaps, and so as to raise them."""
@@ -121,9 +128,9 @@ class Estimate:
             return []
         slopes = self.slopes(goal).reshape(len(goal.metrics), len(goal.others), -1).sum(axis=1)
         ways = [(sign * slope > 0)[self.cell // self.size.shape[-1]] for slope in slopes for sign in (-1, 1)]
-        return list(map(self._falling, ways))
+        return list(map(self.falling, ways))
 
-    def _falling(self, way: Bools) -> Fit:
+    def falling(self, way: Bools) -> Fit:
         """With each answered row that has no label taken to be positive or negative."""
         if (key := way.tobytes()) not in self._extremes:
             self._extremes[key] = self._fit(np.where(self.unlabeled, way, self.truth), np.ones(len(way), bool))
@@ -195,7 +202,7 @@ class Estimate:
         sides = np.arange(self.size.shape[1])
         right = sides % 2 - (sides // 2 if len(sides) > 2 else 0.5)  # what a positive on each side does to it
         ways = [(sign * right > 0)[self.cell // self.size.shape[-1] % len(sides)] for sign in (-1, 1)]
-        fits = [self.told, *(self._falling(way) for way in ways if self.unlabeled.any())]
+        fits = [self.told, *(self.falling(way) for way in ways if self.unlabeled.any())]
         return hull(*(fit.guarded(rate, goal.scope, np.array([joint_z(goal.level)])) for fit in fits))
 
     def worse_than_chance(self) -> bool:

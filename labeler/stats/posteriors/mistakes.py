@@ -42,7 +42,8 @@ class Mistakes:
         cell, by, said = keys // 3 // annotators, keys // 3 % annotators, keys % 3 - 1
         block = cell // sample.size.shape[-1]
         offset = face_value[cell] - said * logit(first.error_rate)[by]
-        features = np.hstack([prior.features[cell] / 2, _care(said, by, block, annotators, *sample.size.shape[:2])])
+        common = SETTINGS.common_care * (offset - prior.offset[cell])[:, np.newaxis]
+        features = np.hstack([prior.features[cell], common, _care(said, by, block, annotators, *sample.size.shape[:2])])
 
         def total(values: Floats | Bools) -> Floats:
             return np.bincount(kind, values, len(keys)).astype(float)
@@ -56,9 +57,9 @@ class Mistakes:
 
 
 def _care(said: Ints, by: Ints, block: Ints, annotators: int, groups: int, sides: int) -> Floats:
-    """How far an answer moves the log-odds: for all, by annotator, by group, and by answer within a block."""
+    """How far an answer moves the log-odds: by annotator, by group, and by answer within a block."""
     sign = said[:, np.newaxis]
     own: list[Floats] = [sign * indicators(by, annotators), sign * indicators(block // sides, groups)]
     own.append(indicators(3 * block + said + 1, 3 * groups * sides))
-    features = np.hstack([SETTINGS.common_care * sign, SETTINGS.own_care * np.hstack(own)])
+    features = SETTINGS.own_care * np.hstack(own)
     return features[:, features.any(axis=0)]

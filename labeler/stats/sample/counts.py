@@ -78,6 +78,16 @@ class Counts:
         return sample.total(sample.stands_for * sample.truth) / np.maximum(sample.represented, 1e-300)
 
     @cached_property
+    def share(self) -> Floats:
+        """Of its block's unlabeled rows, that each cell's labels speak for."""
+        return self.sample.spoken_for / np.maximum(self.sample.unknown.sum(axis=-1, keepdims=True), 1)
+
+    @cached_property
+    def worth(self) -> Floats:
+        """What each block's labels count for together: 1 / Σ share² / labels."""
+        return block_worth(self.share, self.labels)
+
+    @cached_property
     def rows(self) -> Floats:
         """[group, side], as are the rest."""
         return self.sample.size.sum(axis=-1).astype(float)
@@ -94,3 +104,7 @@ class Counts:
             return unknown, np.zeros(unknown.shape)
         doubted = self.doubt.rows
         return unknown + sample.total(doubted).sum(axis=-1), sample.total(doubted * sample.truth).sum(axis=-1)
+
+
+def block_worth(share: Floats, labels: Floats, axis: int = -1) -> Floats:
+    return share.any(axis=axis) / np.maximum((share**2 / np.maximum(labels, 1e-9)).sum(axis=axis), 1e-300)

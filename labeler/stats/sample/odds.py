@@ -8,6 +8,8 @@ from labeler.stats.settings import SETTINGS
 
 # A score that reaches past this is not log-odds, whatever its sign.
 _LARGEST_LOGIT = 50.0
+# The chance of being right that a model with no score is given.
+PLAIN_CONFIDENCE = 0.8
 
 
 def log_odds(score: Floats, predicted: Bools) -> Floats:
@@ -16,6 +18,8 @@ def log_odds(score: Floats, predicted: Bools) -> Floats:
     odds = np.zeros(len(score))
     if given.any():
         odds[given] = _as_log_odds(score[given])
+    if not np.ptp(odds) and np.ptp(predicted.astype(int)):  # a constant says less than the decisions do
+        odds = np.where(predicted, 1.0, -1.0) * logit(PLAIN_CONFIDENCE)
     if odds @ (predicted - predicted.mean()) < 0:  # it runs against the model's decisions
         odds = -odds
     base = logit(expit(odds).mean())

@@ -1,5 +1,6 @@
 """The seeded order of the rows. Every cell of every question hands out its rows in it, so questions share labels."""
 
+import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ def shuffled(rows: int, seed: int) -> Ints:
 
 def continued(chance: Floats, asked: Bools, seed: int) -> Ints:
     """An order as if an earlier audit, which asked these rows with these chances, had drawn them from its front."""
-    uniform = np.random.default_rng(seed).random(len(chance))
+    uniform = np.random.default_rng([seed, zlib.crc32(chance.tobytes())]).random(len(chance))  # afresh in a chain
     return np.argsort(np.where(asked, uniform * chance, chance + uniform * (1 - chance))).astype(np.int32)
 
 

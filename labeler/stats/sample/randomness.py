@@ -13,12 +13,13 @@ def why_not_random(cells: Cells, rows: Ints, truth: Floats) -> str | None:
     """A clause that says why not, or None. `truth` is by labeled row."""
     if not len(rows) or len(rows) == cells.rows:
         return None
-    predicted, share_yes = cells.side_of(rows), cells.size[0, :, 1].sum() / cells.rows
+    predicted = cells.side_of(rows)
     if (truth != predicted).all() and 0.5 ** len(rows) < _TOO_ODD:
         return "the model is wrong in every one of them"
-    for label, word, share in ((1, "positive", share_yes), (0, "negative", 1 - share_yes)):
-        # Even if half of the other predictions were wrong, a random sample would hold a row of the other kind.
-        if (truth == label).all() and share < 0.95 and ((1 + max(share, 0.5)) / 2) ** len(rows) < _TOO_ODD:
+    # Negatives alone are what a random sample of rare positives looks like, unless many were flagged.
+    for label, word, unexpected in ((1, "positive", len(rows)), (0, "negative", predicted.sum())):
+        others = (predicted != label).sum()
+        if (truth == label).all() and others >= len(rows) / 10 and 0.75**unexpected < _TOO_ODD:
             return f"every one of them is {word}"
     if _unlike_the_pool(cells, rows) < _TOO_ODD:
         return "their scores are unlike those of the other rows"
