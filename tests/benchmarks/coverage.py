@@ -1,60 +1,54 @@
 """Labels and coverage at the stop, for a family of cases."""
 
 import argparse
+import ast
 import re
-import runpy
 import time
 
 import numpy as np
 import pandas as pd
 
-from labeler.stats import frequentist
-from labeler.stats.replay import ending, gaps_of, replay, true_gaps
-from tests.benchmarks.cases import FAMILIES
-from tests.benchmarks.runs import each, geometric_mean, hold, reseeded
-from tests.pools import SHARED
+from labeler.stats.settings import SETTINGS
+from tests.benchmarks import cases
+from tests.benchmarks.runs import each, geometric_mean
+from tests.benchmarks.teams import teams
+
+FAMILIES = cases.FAMILIES | {"teams": teams}
+COUNTS = ("labels", "answers", "expert", "judge", "fresh")
 
 
-def measure(case, runs, first_seed=0):
-    design, goal, truth = case.load()
-    true, results = true_gaps(design, goal, truth), []
+def measure(case, runs, first_seed=0, least_batch=1):
+    """With several models, `new` is the labels that each later one added, and `fresh` an audit of the last alone."""
+    results = []
     for seed in range(first_seed, first_seed + runs):
-        survey = replay(reseeded(design, seed), goal, truth, case.batch)
-        counts, bc, bb = survey.standing.counts, ending(survey, "bc").intervals, ending(survey, "bb").intervals
-        weighted = gaps_of(frequentist.confusion(counts, survey.standing.posterior.blend), goal)
-        results.append(
-            {
-                "labels": survey.labels,
-                "coverage": hold(bc, true),
-                "bb_coverage": hold(bb, true),
-                "error": abs(bc[0].mean - true[0]) if bc[0] else np.nan,
-                "bb_error": abs(bb[0].mean - true[0]) if bb[0] else np.nan,
-                "frequentist_bias": weighted[0] - true[0],
-                "misleads": survey.model.score_misleads(counts).any(),
-            }
-        )
-    return pd.DataFrame(results).mean().rename(case.name)
-
-
-def sketch(case, runs):
-    """The baseline that is kept beside the public pools."""
-    pool, plan = case.pool, case.plan
-    group = (pool["group"] != (plan.reference or pool["group"].mode()[0])).to_numpy(int)
-    score_case = runpy.run_path(str(SHARED / "method" / "sketch.py"))["score_case"]
-    figures = score_case(
-        pool[plan.score].to_numpy(), group, pool["truth"].to_numpy(), plan.metric, plan.target_width, runs
-    )
-    return pd.Series(figures, ["labels", "coverage", "error"], name=case.name)
+        *before, run = case.play(seed, least_batch)[1]
+        figures = {"labels": run.labels, "coverage": run.holds, "answers": run.answers}
+        figures |= {"expert": run.expert_answers, "judge": run.judge_answers}
+        if before:
+            figures["new"] = (run.labels - before[0].labels) / len(before)
+        results.append(figures)
+    row = pd.DataFrame(results).mean()
+    row["error"] = np.sqrt(row["coverage"] * (1 - row["coverage"]) / runs)  # the coverage's standard error
+    if "new" in row:
+        last = case.models[-1]
+        alone = case.but(models=(), score=last.score, threshold=last.threshold)
+        row["fresh"] = np.mean([alone.play(seed, least_batch)[1][0].labels for seed in range(min(runs, 4))])
+    return row.rename(case.name)
 
 
 def summary(table):
-    means = table.mean().to_dict() | {
-        "labels": geometric_mean(table["labels"]),
-        "worst_coverage": table["coverage"].min(),
-    }
-    if "frequentist_bias" in table:
-        means["frequentist_bias"] = table["frequentist_bias"].abs().mean()
-    return ", ".join(f"{name} {value:.4g}" for name, value in means.items())
+    counts = [f"{name} {geometric_mean(table[name]):.0f}" for name in COUNTS if name in table and table[name].any()]
+    if "new" in table:
+        counts.append(f"new/fresh {(table['new'] / table['fresh']).mean():.3f}")
+    error = np.sqrt((table["error"] ** 2).sum()) / len(table)
+    coverage = f"coverage {table['coverage'].mean():.3f} ± {error:.3f}, lowest {table['coverage'].min():.3f}"
+    return f"{len(table)} cases, {', '.join(counts)}, {coverage}"
+
+
+def set_settings(changes):
+    """Only a benchmark may do this. The workers inherit it."""
+    for name, value in changes.items():
+        object.__setattr__(SETTINGS, name, type(getattr(SETTINGS, name))(value))
 
 
 def main():
@@ -62,25 +56,24 @@ def main():
     parser.add_argument("family", choices=FAMILIES)
     parser.add_argument("--runs", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0, help="of the first run")
-    parser.add_argument("--only", default="", help="a pattern for the cases' names")
-    parser.add_argument("--sketch", action="store_true", help="run the baseline instead")
+    parser.add_argument("--only", default="", help="a pattern for the names of the cases, or of their part")
+    parser.add_argument("--least-batch", type=int, default=1, help="more is quicker, and costs a few labels")
+    parser.add_argument("--set", type=ast.literal_eval, default={}, help="other settings, as a dict")
+    parser.add_argument("--brief", action="store_true", help="leave out each case's figures")
     parser.add_argument("--csv", help="also write each case's figures here")
     asked = parser.parse_args()
-    families = FAMILIES[asked.family]()
-    for name, cases in families.items() if isinstance(families, dict) else [(asked.family, families)]:
-        start, chosen = time.monotonic(), [case for case in cases if re.search(asked.only, case.name)]
-        table = pd.DataFrame(
-            each(
-                lambda case: sketch(case, asked.runs) if asked.sketch else measure(case, asked.runs, asked.seed), chosen
-            )
-        )
-        print(
-            table.round(3).to_string(),
-            f"\n== {name}: {summary(table)} ({time.monotonic() - start:.0f} s)\n",
-            flush=True,
-        )
-        if asked.csv:
-            table.to_csv(asked.csv, index_label="case")
+    set_settings(asked.set)
+    families, tables = FAMILIES[asked.family](), []
+    for name, listed in families.items() if isinstance(families, dict) else [(asked.family, families)]:
+        start, chosen = time.monotonic(), [case for case in listed if re.search(asked.only, f"{name}: {case.name}")]
+        if chosen:
+            table = pd.DataFrame(each(lambda case: measure(case, asked.runs, asked.seed, asked.least_batch), chosen))
+            if not asked.brief:
+                print(table.loc[:, table.any()].round(3).to_string())
+            print(f"== {name}: {summary(table)} ({time.monotonic() - start:.0f} s)", flush=True)
+            tables.append(table.assign(part=name))
+    if asked.csv:
+        pd.concat(tables).to_csv(asked.csv, index_label="case")
 
 
 if __name__ == "__main__":

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from labeler.stats.metrics import METRICS
-from labeler.stats.paper import paper_bc
+from labeler.stats.metrics import rates as rates_of
+from labeler.stats.posteriors.paper import paper_bc
 from tests.benchmarks.paper import Paper
 
 MODEL = """model {
@@ -76,7 +76,7 @@ def main():
     ):
         paper = Paper(pool, model)
         rows, start = paper.sample(labels, 0), time.perf_counter()
-        rates = METRICS["tpr"](paper_bc(paper.bins, *paper.bins.count(rows, paper.truth)))
+        rates = rates_of("tpr", paper_bc(paper.bins, *paper.bins.count(rows, paper.truth)))
         ours = rates[1] - rates[0], time.perf_counter() - start
         for sampler, (gaps, seconds) in (("paper-bc", ours), ("JAGS", jags_gaps(paper, rows))):
             lines[pool, model, labels, sampler] = [

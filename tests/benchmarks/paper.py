@@ -1,19 +1,20 @@
 """The paper's figures, made again: `spread`, `densities`, `errors` or `poster`. Plots go to docs/images."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from labeler.labeling.paper_replay import paper_bounds
 from labeler.stats.density import density
-from labeler.stats.metrics import METRICS, Confusion
-from labeler.stats.paper import Bins, paper_bb, paper_bc
-from labeler.stats.replay import ending, gaps_of, paper_intervals, replay, true_gaps
-from tests.benchmarks.cases import MODELS, REFERENCES, auditable, real
-from tests.benchmarks.runs import each, reseeded
+from labeler.stats.metrics import rates
+from labeler.stats.posteriors.paper import Bins, paper_bb, paper_bc
+from labeler.stats.sample.order import shuffled
+from tests.benchmarks.cases import real
+from tests.benchmarks.public import MODELS, REFERENCES, public
+from tests.benchmarks.runs import each, true_gap
 
 IMAGES = Path(__file__).resolve().parents[2] / "docs" / "images"
 SIZES = (10, 40, 100, 200, 1000)
@@ -21,26 +22,26 @@ SIZES = (10, 40, 100, 200, 1000)
 
 class Paper:
     def __init__(self, pool="compas-race", model="lr", metric="tpr"):
-        case = real(pool, model, metric)
-        self.design, self.goal, self.truth = case.load()
-        self.true = true_gaps(self.design, self.goal, self.truth)[0]
-        self.score, self.group = case.pool[model].to_numpy(), np.unique(case.pool["group"], return_inverse=True)[1]
+        self.case = case = real(pool, model, metric, min_rows=0)
+        _, unfiled, cast = case.loaded
+        [question] = unfiled.start(0).desk.survey.questions
+        self.goal, self.truth, self.true = question.goal, cast.truth == 1, true_gap(case)
+        self.score, self.group = case.pool[model].to_numpy(), question.cells.group_of()
         self.bins = Bins.cut(self.group, 2, self.score > 0.5, self.score)
 
     def sample(self, labels, seed):
-        return reseeded(self.design, seed).order[:labels]
+        return shuffled(len(self.truth), seed)[:labels]
 
     def gap(self, positives, rows):
-        return gaps_of(
-            Confusion(*(cell[:, 0] for cell in self.bins.confusion(positives[:, np.newaxis], rows))), self.goal
-        )[0]
+        return self.goal.differences(self.bins.tally(positives[:, np.newaxis], rows))[0, 0]
 
     def frequentist(self, rows):
         labels, positives = self.bins.count(rows, self.truth)
         return self.gap(positives, labels)
 
     def errors(self, labels, runs, methods):
-        """Mean absolute errors, in points. Undefined frequentist estimates are left out."""
+        """The mean absolute error of each method, in points. Undefined frequentist estimates are left out."""
+        budgeted = self.case.but(width=0, budget=labels, overlap=0, batch=max(labels // 10, 1))
 
         def estimate(method, seed):
             rows = self.sample(labels, seed)
@@ -49,13 +50,8 @@ class Paper:
             if method == "frequentist":
                 return self.frequentist(rows)
             if method == "fairlabel":
-                goal = replace(self.goal, width=None, budget=labels)
-                return (
-                    ending(replay(reseeded(self.design, seed), goal, self.truth, max(labels // 10, 1)), "bc")
-                    .intervals[0]
-                    .mean
-                )
-            return paper_intervals(self.bins, self.goal, rows, self.truth, method)[0].mean
+                return budgeted.play(seed)[1][0].gaps[0].mean or 0
+            return paper_bounds(self.bins, self.goal, rows, self.truth, method)[0, 0]
 
         return {
             method: 100 * np.nanmean([abs(estimate(method, seed) - self.true) for seed in range(runs)])
@@ -85,12 +81,12 @@ def densities():
     for seed, axes in enumerate(figure.subplots(1, 3, sharey=True)):
         rows = paper.sample(20, seed)
         counts = paper.bins.count(rows, paper.truth)
-        for name, rates in (
+        for name, draws in (
             ("BB", paper_bb(paper.bins, *counts, "tpr")),
-            ("BC", METRICS["tpr"](paper_bc(paper.bins, *counts))),
+            ("BC", rates("tpr", paper_bc(paper.bins, *counts))),
         ):
             axes.fill_between(
-                *density(100 * (rates[paper.goal.others[0]] - rates[paper.goal.reference])), alpha=0.5, label=name
+                *density(100 * (draws[paper.goal.others[0]] - draws[paper.goal.reference])), alpha=0.5, label=name
             )
         axes.axvline(100 * paper.frequentist(rows), color="black", linestyle=":", label="frequentist")
         axes.axvline(100 * paper.true, color="black", label="true gap")
@@ -102,31 +98,39 @@ def densities():
 def _errors(cases, runs, methods):
     def measure(case):
         paper = Paper(*case)
-        sizes = [size for size in SIZES if size < paper.design.rows]
+        sizes = [size for size in SIZES if size < len(paper.truth)]
         return pd.DataFrame(
             {"pool": case[0], "metric": case[2], "labels": size, **paper.errors(size, runs, methods)} for size in sizes
         )
 
-    return pd.concat(each(measure, cases)).groupby(["metric", "pool", "labels"]).mean()
+    return pd.concat(each(measure, cases))
 
 
-def poster():
+def poster(runs=300):
     methods = ("no labels", "frequentist", "paper-bb", "paper-bc", "fairlabel")
-    print(_errors([("compas-race", model, "tpr") for model in ("lr", "mlp")], 1000, methods).round(1).to_string())
+    table = _errors([("compas-race", model, "tpr") for model in ("lr", "mlp")], runs, methods)
+    print(table.groupby("labels").mean(numeric_only=True).T.round(1).to_string())
 
 
-def errors():
+def errors(runs=4):
+    """The mean over pools and models, with the standard error between them."""
     cases = [(pool, model, metric) for pool in REFERENCES for model in MODELS for metric in ("accuracy", "tpr")]
-    cases = [case for case in cases if auditable(*case[:2])]
-    table = _errors(cases, 10, ("no labels", "paper-bb", "paper-bc", "fairlabel"))
-    print("| metric | pool | no labels |", " | ".join(map(str, SIZES)), "|\n" + "|---" * (3 + len(SIZES)) + "|")
-    for (metric, pool), rows in table.groupby(["metric", "pool"]):
-        cells = [" / ".join(f"{error:.1f}" for error in row[1:]) for row in rows.to_numpy()]
-        print(
-            "|",
-            " | ".join([metric, pool, f"{rows['no labels'].iloc[0]:.1f}", *cells, *[""] * (len(SIZES) - len(cells))]),
-            "|",
-        )
+    # Only pools that are large enough for every size, and models that do not put every row on one side.
+    cases = [
+        case for case in cases if len(rows := public(case[0])) > SIZES[-1] and 0 < (rows[case[1]] > 0.5).mean() < 1
+    ]
+    table, figure = (
+        _errors(cases, runs, ("no labels", "paper-bb", "paper-bc", "fairlabel")),
+        Figure((8, 3), layout="constrained"),
+    )
+    for axes, (metric, rows) in zip(figure.subplots(1, 2), table.groupby("metric"), strict=True):
+        by_size = rows.drop(columns=["pool", "metric"]).groupby("labels")
+        print(metric, by_size.mean().round(1).to_string(), sep="\n")
+        for method, means in by_size.mean().items():
+            axes.errorbar(means.index, means, by_size.sem()[method], capsize=2, marker="o", markersize=3, label=method)
+        axes.set(xscale="log", xlabel="labels", ylabel="mean absolute error, in points", title=f"{metric} gap", ylim=0)
+    figure.axes[0].legend()
+    figure.savefig(IMAGES / "paper-errors.png")
 
 
 if __name__ == "__main__":

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from labeler.stats.replay import replay, true_gaps
 from tests.benchmarks.cases import real
-from tests.benchmarks.runs import each, hold
+from tests.benchmarks.runs import each, true_gap
 
 POOL_ROWS = 2000
 CASES = [
@@ -17,13 +16,11 @@ CASES = [
 ]
 
 
-def measure(population, runs):
-    true, ends = true_gaps(*population.load()), []
+def measure(population, runs, rows=POOL_ROWS):
+    truth, ends = true_gap(population), []
     for seed in range(runs):
-        survey = replay(
-            *replace(population, pool=population.pool.sample(POOL_ROWS, replace=True, random_state=seed)).load()
-        )
-        ends.append({"labels": survey.labels, "coverage": hold(survey.standing.intervals, true)})
+        [run] = population.but(pool=population.frame.sample(rows, replace=True, random_state=seed)).play(seed, 3)[1]
+        ends.append({"labels": run.labels, "coverage": replace(run.gaps[0], truth=truth).holds})
     return pd.DataFrame(ends).mean().rename(population.name)
 
 

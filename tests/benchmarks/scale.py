@@ -10,10 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from labeler import Audit, Plan
-from labeler.stats.counts import Answer
-from labeler.stats.survey import Survey
-from tests.benchmarks.cases import Case
+from labeler import Audit
+from tests.benchmarks.cases import synthetic
 from tests.pools import synthetic_pool
 from tests.terminal import COMMAND, Terminal
 
@@ -76,15 +74,17 @@ def measure(rows, folder):
 
 
 def update_and_pick(rows, groups):
-    design, goal, truth = Case("", synthetic_pool(rows, groups), Plan(score="score", group="group", width=0.05)).load()
-    survey = Survey(design, goal)
-
-    def step():
-        row = survey.pick()[0].row
-        survey.record(row, Answer.of(truth[row]))
-        survey.stop_reason()
-
-    print(f"update and pick, {groups} groups, {rows:,} rows: {np.median(milliseconds(step, 500)):.2f} ms")
+    """Whole audits in memory, a row at a time: the event, the fit, the stop and the pick."""
+    _, unfiled, cast = synthetic("", synthetic_pool(rows, groups), "tpr").loaded
+    times = []
+    for seed in range(5):
+        stamps = []
+        unfiled.start(seed).play(cast.team(seed), cast.lead(), lambda _, at=stamps: at.append(time.perf_counter()) or 1)
+        times += list(1000 * np.diff(stamps))
+    print(
+        f"update and pick, {groups} groups, {rows:,} rows: "
+        f"median {np.median(times):.2f} ms, mean {np.mean(times):.2f} ms"
+    )
 
 
 if __name__ == "__main__":

@@ -7,8 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from tests.annotators import truth_of
-from tests.benchmarks.cases import public
-from tests.pools import SHARED
+from tests.benchmarks.public import path_of, public
 from tests.terminal import Terminal, run
 
 PLAN = [
@@ -47,9 +46,7 @@ def main():
             print(watch.text)
         run("export", audit, out, check=True)
         status, exported = json.loads(run("status", audit, "--json").stdout), pd.read_csv(out)
-    [simulated] = json.loads(
-        run("simulate", SHARED / "pools" / "gap-pronouns.csv", "--truth=truth", *PLAN, "--json").stdout
-    )["runs"]
+    [simulated] = json.loads(run("simulate", path_of("gap-pronouns"), "--truth=truth", *PLAN, "--json").stdout)["runs"]
     assert simulated["labels"] == status["labels"] == len(exported)
     assert exported["label"].tolist() == [truth_of(pool)[id] for id in exported["id"]]
     assert all(abs(simulated["gaps"][0][end] - figure) < 1e-9 for end, figure in status["gaps"][0]["bc"].items())
