@@ -93,3 +93,10 @@ def test_links_lead_somewhere():
 def test_ci_runs_the_readmes_test_command():
     [command] = [line for line in blocks(PAGES[ROOT / "README.md"], "sh").splitlines() if "pytest" in line]
     assert command in (ROOT / ".ci" / "run").read_text()
+
+
+def test_the_method_page_has_every_setting_with_its_value():
+    settings = {name: value for name, value in vars(SETTINGS).items() if name != "version"}
+    assert [
+        name for name, value in settings.items() if f"`{name}` {value:g}" not in PAGES[ROOT / "docs" / "method.md"]
+    ] == []
