@@ -13,6 +13,7 @@ from labeler import Audit, Plan
 from labeler.cli import cli
 from labeler.plan import ModelPlan, flag
 from labeler.simulation import simulate
+from labeler.stats.settings import SETTINGS
 from tests.annotators import label_some
 from tests.terminal import Terminal, run
 
