@@ -310,23 +310,42 @@ class Audit:
 
         return export.export(self._state, out, rows, model, overwrite)
 
-    def report(self, out: str | Path, *, model: str | None = None, examples: int = 0, overwrite: bool = False) -> None:
-        """Write the HTML report. It holds no row's text, unless `examples` asks for that many labeled rows."""
+    def report(
+        self,
+        out: str | Path,
+        *,
+        title: str = "",
+        context: str = "",
+        lead: str = "",
+        model: str | None = None,
+        by: str | None = None,
+        examples: int = 0,
+        overwrite: bool = False,
+    ) -> None:
+        """Write the HTML report, under this `title`, from this `lead`, with `context` to say why the audit was made.
+
+        `by` is as for `explain`. It holds no row's text, unless `examples` asks for that many labeled rows.
+        """
         from labeler.exchange.export import check_target
-        from labeler.report import render
+        from labeler.report import Cover, compared_pairs, render
 
         state = self._state
         target = check_target(state, out, (".html", ".htm"))
         with state.reading():
+            status, events, explanation = self.status(model), self.revision(), self.explain(by, model=model)
+            comparisons = [self.compare(old, new) for old, new in compared_pairs(status)]
             counted = (state.ledger.state(row).counted for row in islice(state.ledger.answered, examples))
-            status, shown = self.status(model), state.opinions([event for event in counted if event])
-            events = self.revision()
+            shown = state.opinions([event for event in counted if event])
+        page = render(Cover(title, context, lead, self.path.name), status, comparisons, explanation, shown)
         with files.whole_file(target, overwrite=overwrite, sources=[self.path]) as draft:
-            draft.write_text(render(status, shown), encoding="utf-8")
+            draft.write_text(page, encoding="utf-8")
         signing.sign_report(state, status, events)
 
     def worklist(self, out: str | Path, annotator: str, count: int = 50) -> int:
-        """Lease the next rows to someone without a terminal, write them as CSV or xlsx, and return their number."""
+        """Lease the next rows to someone without a terminal, write them, and return their number.
+
+        The extension picks the format: CSV, xlsx, `.json` for Label Studio, or `.jsonl` for Prodigy and doccano.
+        """
         from labeler.exchange.worklist import write_worklist
 
         return write_worklist(self._state, out, annotator, count)
@@ -342,10 +361,10 @@ class Audit:
         skip_unknown: bool = False,
         encoding: str | None = None,
     ) -> Imported:
-        """Take in a filled worklist, or a table of ids and labels: all of it or none.
+        """Take in a filled worklist, an export of Label Studio, Prodigy or doccano, or a table of ids and labels.
 
-        Rows that the audit did not pick are known rows, unless `random` says that they are a random sample.
-        `skip_unknown` passes over ids that are not in the pool.
+        It takes all of it or none. Rows that the audit did not pick are known rows, unless `random` says that they are
+        a random sample. `skip_unknown` passes over ids that are not in the pool.
         """
         from labeler.exchange.imports import import_labels
 

@@ -15,11 +15,11 @@ from labeler.display import charts
 from labeler.display.charts import Chart, Mark
 from labeler.errors import InputError
 from labeler.printable import one_line
-from labeler.results.status import Status
+from labeler.results.status import Group, Status
 from labeler.stats.metrics import METRICS
 
 KINDS = ("gaps", "history", "densities", "calibration")
-MOST_PANELS = 12
+_MOST_PANELS = 12
 _WIDTH = 7.6  # inches
 _COLORS = {"bc": "#0b6e99", "bb": "#c2571a", "observed": "#222222", "target": "#b3261e", "guide": "#888888"}
 _DASHES = {"bc": "-", "bb": "--", "observed": ":", "target": "--", "guide": "-."}
@@ -49,18 +49,25 @@ def figure(status: Status, kind: str) -> Figure:
         if kind == "gaps":
             return _forest(status)
         if kind == "calibration":
-            return _panels([charts.calibration(group) for group in status.groups[:MOST_PANELS]])
+            return _panels(calibrations(status, status.groups[:_MOST_PANELS]))
         chart = charts.band if kind == "history" else charts.densities
-        return _panels([chart(status, gap) for gap in status.gaps[:MOST_PANELS]])
+        return _panels([chart(status, gap) for gap in status.gaps[:_MOST_PANELS]])
+
+
+def calibrations(status: Status, groups: Sequence[Group]) -> list[Chart]:
+    return [charts.calibration(group, of_right_answers=status.selection is None) for group in groups]
+
+
+def data_url(shown: Sequence[Chart]) -> str:
+    """These charts side by side, for an `img`."""
+    with _own_style():
+        drawn = _panels(shown)
+    return "data:image/svg+xml;base64," + base64.b64encode(_svg(drawn).encode()).decode()
 
 
 def _own_style() -> AbstractContextManager[None]:
     """From matplotlib's defaults, since a user's `matplotlibrc` may ask for LaTeX or for white on black."""
     return style.context(_STYLE, after_reset=True)
-
-
-def data_url(drawn: Figure) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(_svg(drawn).encode()).decode()
 
 
 def _svg(drawn: Figure) -> str:

@@ -19,6 +19,6 @@ class Comparison(comparison.Comparison):
         return wording.comparison_finding(self)
 
     def _repr_html_(self) -> str:
-        from labeler.report.notebook_comparison import notebook_comparison
+        from labeler.report import notebook_comparison
 
         return notebook_comparison(self)

@@ -21,7 +21,7 @@ def gap_title(plan: Plan, *, exact: bool = False) -> str:
     return f"Gap to {reference_name(plan)}{measure}, in points ({sure})"
 
 
-def _ratio(gap: Gap, *, of_the_rest: bool) -> str:
+def ratio_cell(gap: Gap, *, of_the_rest: bool) -> str:
     if gap.ratio is None:
         return UNDEFINED if gap.bc is None or is_exact(gap.bc) else "no upper end"
     return ratio_span(gap.ratio) + (" of the rest" if of_the_rest else "")
@@ -36,7 +36,7 @@ def answer(status: Status) -> TextTable:
         which(plan, gap.group, gap.metric)
         | {
             "Gap": gap_span(gap.bc),
-            ratio: _ratio(gap, of_the_rest=False) if plan.ratio else "",
+            ratio: ratio_cell(gap, of_the_rest=False) if plan.ratio else "",
             "Verdict" if plan.judges else "Note": verdict_word(gap),
         }
         for gap in sorted(status.gaps, key=lambda gap: gap.too_small)
@@ -65,7 +65,7 @@ def scopes(status: Status, planned: bool = True) -> TextTable:
     def figures(gap: Gap) -> list[str]:
         if gap.undefined is not None:
             return [f"{UNDEFINED}: {one_line(gap.undefined, 200)}", UNDEFINED, UNDEFINED]
-        ratio = _ratio(gap, of_the_rest=is_flipped(status.plan, gap.metric))
+        ratio = ratio_cell(gap, of_the_rest=is_flipped(status.plan, gap.metric))
         return [gap_span(gap.pool), gap_span(gap.population), ratio]
 
     rows = [[one_line(gap.group), gap.metric, *figures(gap)] for gap in (status.gaps if planned else status.other_gaps)]

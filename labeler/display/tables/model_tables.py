@@ -4,6 +4,7 @@ from labeler.display.tables.gap_tables import gap_title, which
 from labeler.display.tables.text_table import TextTable, of_records
 from labeler.display.units import UNDEFINED, gap_span, probability, rate_span, signed
 from labeler.display.wording.changes import is_certain
+from labeler.display.wording.choosing import measures
 from labeler.display.wording.terms import metric_title, reference_name
 from labeler.printable import one_line
 from labeler.results.comparison import Change, Comparison
@@ -13,8 +14,7 @@ from labeler.results.status import Status
 def models(status: Status) -> TextTable:
     """It has no rows for a single model. A model's name and accuracy stand on its first row."""
     shown = status.audited_models if len(status.audited_models) > 1 else ()
-    measures = {(gap.metric, model.positive) for model in shown for gap in model.gaps}
-    same_measure = len(measures) == 1 and not status.aside
+    same_measure = len(measures(shown)) == 1 and not status.aside
     records = [
         {
             "Model": "" if at else one_line(model.name),

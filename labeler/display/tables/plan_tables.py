@@ -29,12 +29,14 @@ def plan(status: Status) -> TextTable:
     plan = status.plan
     shown = [group for group in status.groups if not (plan.tags and group.is_reference)]
     groups = ", ".join(f"{one_line(group.name)} ({group.rows:,})" for group in shown)
+    first = status.models[0].name
+    noted = "Note" if status.model == first else f"With {quoted(first)}"  # the notes are from reading the pool
     rows = [
         ["Pool", f"{counted(status.rows, 'row')} of {status.source.pool_name}"],
         ["Tags" if plan.tags else "Groups", f"By {listing(plan.tags or plan.group)}: {groups}"],
-        *(["Note", note] for note in status.source.notes),
+        *([noted, note] for note in status.source.notes),
         ["Classes", listing(status.classes)],
-        _prediction(status),
+        prediction(status),
         ["A yes is", f"{plan.yes_is.capitalize()} for the person" if plan.yes_is else ""],
         ["Helpers", listing(plan.helper)],
         ["Measures", aim_sentence(plan)],
@@ -44,7 +46,7 @@ def plan(status: Status) -> TextTable:
     return TextTable("The plan", [], [row for row in rows if row[1]])
 
 
-def _prediction(status: Status) -> list[str]:
+def prediction(status: Status) -> list[str]:
     plan = status.plan
     if plan.graded:
         return ["Graded", "Annotators say whether the model's output is right"]

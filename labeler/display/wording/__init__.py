@@ -1,7 +1,13 @@
 """Results in sentences. Every name in them is harmless, and on one line."""
 
 from labeler.display.wording.caveats import cautions
-from labeler.display.wording.changes import cause_sentence, change_sentence, comparison_finding, comparison_notes
+from labeler.display.wording.changes import (
+    cause_sentence,
+    change_sentence,
+    comparison_finding,
+    comparison_notes,
+    leading_change,
+)
 from labeler.display.wording.findings import finding, gap_sentence, leading_gap
 from labeler.display.wording.rules import aim_sentence, limit_name, meaning_sentence, rule_sentence, standard_sentence
 from labeler.display.wording.state import STOPS, state_sentence, stop_clause, to_go, why_sentence
@@ -20,6 +26,7 @@ __all__ = [
     "comparison_notes",
     "finding",
     "gap_sentence",
+    "leading_change",
     "leading_gap",
     "limit_name",
     "meaning_sentence",

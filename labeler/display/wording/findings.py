@@ -5,6 +5,7 @@ from labeler.display.wording.rules import standard_sentence
 from labeler.display.wording.terms import (
     SCOPES,
     distance_from_zero,
+    is_clear,
     metric_title,
     prediction_word,
     reference_of,
@@ -20,21 +21,31 @@ from labeler.results.status import Gap, Status
 def finding(status: Status) -> str:
     """The answer so far. It leads with what matters most to most people, and names its standard."""
     plan, gap, several = status.plan, leading_gap(status), len(status.judged_gaps) > 1
-    said = [_against_the_labels(status), _no_labels(status), _which_model(status)]
+    said = [against_the_labels(status), no_labels(status), _which_model(status)]
     if plan.judges:
-        said.append(tally_of_verdicts(status) if several else verdict_sentence(gap, plan, unlabeled_rows(status)))
+        said.append(overall_verdict(status))
     said.append(gap_sentence(gap, plan))
     if plan.ratio is not None:
         said.append(ratio_sentence(gap, plan))
     if several and not plan.judges:
-        said.append(_tally(status))
+        said.append(tally_of_gaps(status))
     if status.labels and status.needs_labels:
         said.append(standard_sentence(status.standard, plan))
     return " ".join(filter(None, said))
 
 
+def overall_verdict(status: Status) -> str:
+    if len(status.judged_gaps) > 1:
+        return tally_of_verdicts(status)
+    return verdict_sentence(leading_gap(status), status.plan, unlabeled_rows(status))
+
+
 def leading_gap(status: Status) -> Gap:
-    """Of those with the audit's verdict, the gap that is surely large for most rows or, failing that, could be."""
+    return ranked_gaps(status)[0]
+
+
+def ranked_gaps(status: Status) -> list[Gap]:
+    """Those with the audit's verdict first; then those that are surely large for most rows or else could be."""
 
     def weight(gap: Gap) -> tuple[bool, float, float]:
         if gap.bc is None:
@@ -42,7 +53,7 @@ def leading_gap(status: Status) -> Gap:
         surely, perhaps = distance_from_zero(gap.bc), max(-gap.bc.low, gap.bc.high)
         return gap.verdict == status.verdict, surely * gap.rows, perhaps * gap.rows
 
-    return max(status.judged_gaps, key=weight)
+    return sorted(status.judged_gaps, key=weight, reverse=True)
 
 
 def gap_sentence(gap: Gap, plan: Plan) -> str:
@@ -69,7 +80,7 @@ def _amount(share: float) -> str:
     return f"{points(share)} points {'lower' if share < 0 else 'higher'}"
 
 
-def _against_the_labels(status: Status) -> str:
+def against_the_labels(status: Status) -> str:
     if not status.worse_than_chance:
         return ""
     plan, yes = status.plan, prediction_word(status, True)
@@ -80,7 +91,7 @@ def _against_the_labels(status: Status) -> str:
     )
 
 
-def _no_labels(status: Status) -> str:
+def no_labels(status: Status) -> str:
     if status.labels or not status.needs_labels:
         return ""
     basis = "what the model's own scores suggest" if status.plan.score else "a guess"
@@ -91,9 +102,9 @@ def _which_model(status: Status) -> str:
     return f"Model {quoted(status.model)}:" if len(status.audited_models) > 1 else ""
 
 
-def _tally(status: Status) -> str:
+def tally_of_gaps(status: Status) -> str:
     gaps = status.judged_gaps
-    clear = sum(gap.bc is not None and distance_from_zero(gap.bc) > 1e-9 for gap in gaps)
+    clear = sum(is_clear(gap.bc) for gap in gaps)
     if clear > 1:
         count = "all" if clear == len(gaps) else clear
         return f"Of {len(gaps)} gaps, {count} are clearly not zero, and this one weighs most by its size and its rows."

@@ -15,11 +15,14 @@ def aim_sentence(plan: Plan) -> str:
 
 
 def meaning_sentence(name: str) -> str:
-    metric = METRICS[name]
-    meaning = f"The {metric.title} is the share of {metric.among} that {metric.counts}"
     if name == "selection":
-        return f"{meaning}."
-    return f"{meaning}; {'higher' if metric.higher_is_better else 'lower'} is better."
+        return f"{definition(name)}."
+    return f"{definition(name)}; {'higher' if METRICS[name].higher_is_better else 'lower'} is better."
+
+
+def definition(name: str) -> str:
+    metric = METRICS[name]
+    return f"The {metric.title} is the share of {metric.among} that {metric.counts}"
 
 
 def standard_sentence(standard: str, plan: Plan) -> str:

@@ -40,6 +40,11 @@ def distance_from_zero(figure: Interval) -> float:
     return max(figure.low, -figure.high, 0)
 
 
+def is_clear(figure: Interval | None) -> bool:
+    """Whether it is surely not zero."""
+    return figure is not None and distance_from_zero(figure) > 1e-9
+
+
 def metric_title(plan: Plan, metric: str) -> str:
     """With the class or the value that is the positive, if the plan names one."""
     if plan.graded:

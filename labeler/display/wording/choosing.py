@@ -1,0 +1,64 @@
+"""Which of several models to choose. It claims only what their comparisons show."""
+
+from collections.abc import Sequence
+
+from labeler.display.units import points, rate_span
+from labeler.display.wording.terms import is_clear, some
+from labeler.printable import one_line, quoted
+from labeler.results.comparison import Comparison
+from labeler.results.status import ModelGap, ModelSummary, Status
+
+
+def measures(models: Sequence[ModelSummary]) -> set[tuple[str, str | None]]:
+    return {(gap.metric, model.positive) for model in models for gap in model.gaps}
+
+
+def largest_gap(model: ModelSummary) -> ModelGap | None:
+    """By its best estimate."""
+    judged = (gap for gap in model.gaps if gap.bc and not gap.too_small)
+    return max(judged, key=_size, default=None)
+
+
+def _size(gap: ModelGap | None) -> float:
+    return abs(gap.bc.mean) if gap and gap.bc else float("inf")
+
+
+def choice_sentences(status: Status, comparisons: Sequence[Comparison]) -> list[str]:
+    models, said = status.audited_models, []
+    if status.needs_labels and not status.labels:
+        return ["With no labels yet, there is no ground for a choice."]
+    best = max(models, key=lambda model: model.accuracy.mean if model.accuracy else -1) if status.labels else None
+    if best is not None:
+        said.append(_most_accurate(best, models, comparisons))
+    if measures(models) != measures(models[:1]) or len({len(model.gaps) for model in models}) > 1:
+        return [*said, "The models were measured in different ways, so their gaps are not ranked."]
+    evenest = min(models, key=lambda model: _size(largest_gap(model)))
+    if (gap := largest_gap(evenest)) is None:
+        return said
+    said.append(
+        f"Most even, by the best estimates: {quoted(evenest.name)}, whose largest gap is about {points(_size(gap))} "
+        f"points, for {one_line(gap.group)}."
+    )
+    if best is evenest:
+        said.append(f"So {quoted(best.name)} leads on both.")
+    elif best is not None:
+        said.append(
+            f"So no model leads on both: {quoted(best.name)} looks right more often, and {quoted(evenest.name)} "
+            "looks more alike across the groups."
+        )
+    return said
+
+
+def _most_accurate(best: ModelSummary, models: Sequence[ModelSummary], comparisons: Sequence[Comparison]) -> str:
+    beaten = {
+        each.old if each.accuracy.mean > 0 else each.new
+        for each in comparisons
+        if best.name in (each.old, each.new) and each.accuracy and is_clear(each.accuracy)
+    }
+    others = [model.name for model in models if model is not best]
+    leads = {
+        "It is clearly ahead of": [name for name in others if name in beaten],
+        "It is not shown to be ahead of": [name for name in others if name not in beaten],
+    }
+    said = [f"{lead} {some(map(quoted, names))}." for lead, names in leads.items() if names]
+    return " ".join([f"Most accurate: {quoted(best.name)}, right on {rate_span(best.accuracy)} of rows.", *said])
