@@ -107,7 +107,10 @@ def test_the_command_names_the_audit_its_reason_its_lead_and_its_model(audit, po
         ({"tolerance": 0.1, "yes_is": "good"}, ["The gap is larger than", "works against b", "−30.0 beyond"]),
         ({"tolerance": 0.4, "yes_is": "bad"}, ["The gap is within", "works against a"]),
         ({"ratio": 0.8}, ["The gap is larger than", "0.500 beyond"]),
-        ({"ratio": 0.8, "yes_is": "bad", "worse_only": True}, ["No group that was judged is worse", "1.750 within"]),
+        (
+            {"ratio": 0.8, "yes_is": "bad", "worse_only": True},
+            ["No group that was judged is worse", "70.0% 1.750 within"],
+        ),
     ],
 )
 def test_the_headline_is_the_verdict(make_audit, pool, plan, said):
@@ -139,7 +142,7 @@ def test_no_verdict_is_given_without_labels(make_audit):
         ({"prediction": "pet", "score": None}, "The accuracy is the share"),
         ({"prediction": "pet", "score": None, "positive": "cat", "metric": "tpr"}, "means the class 'cat'"),
         ({"graded": True}, "share of right answers"),
-        ({"metric": "equalized-odds", "ratio": 0.8, "yes_is": "bad"}, "Ratio of the rest"),
+        ({"metric": "equalized-odds", "ratio": 0.8, "yes_is": "bad"}, "b true negative 160"),
         ({"metric": "ppv", "scope": "population"}, "predicted positives, the model gets right about"),
     ],
 )
@@ -158,8 +161,29 @@ def test_a_reader_can_choose_a_model(make_audit, pool):
     audit.add_model("good", score="good")
     label_some(audit, pool)
     text = words(written(audit))
-    for said in ("Most accurate: 'good'", "clearly ahead of 'score'", "'good' leads on both", "From 'score' to 'good'"):
+    for said in (
+        "Most accurate: 'good'",
+        "clearly ahead of 'score'",
+        "'good' looks best on both",
+        "From 'score' to 'good'",
+    ):
         assert said in text
+
+
+def test_models_that_are_measured_differently_are_not_ranked(audit, pool):
+    label_some(audit, pool, 20)
+    audit.add_model("other", score="score", threshold=0.7, metric="fpr")
+    assert "not ranked" in words(written(audit))
+
+
+def test_models_of_different_classes_stand_side_by_side(make_audit, pool):
+    audit = make_audit(
+        pool.assign(pet=np.resize(["cat", "dog", "fox"], 400)), prediction="pet", score=None, show="text"
+    )
+    audit.label(audit.next_item("ana").id, "cat", "ana")
+    audit.add_model("cats", prediction="pet", positive="cat", metric="tpr")
+    text = words(written(audit))
+    assert "TPR cat" in text and "Most accurate" not in text and "Head to head" not in text
 
 
 def test_a_word_where_errors_gather_is_named_only_with_examples(make_audit):

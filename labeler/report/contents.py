@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import accumulate, combinations, pairwise
 
+from labeler.display.wording.choosing import measured_classes
 from labeler.results.explanation import Breakdown, Explanation, Finding
 from labeler.results.status import Status
 
@@ -23,12 +24,14 @@ class Cover:
 
 
 def compared_pairs(status: Status) -> list[tuple[str, str]]:
-    """Old and new, those with the report's own model first."""
+    """Old and new, those with the report's own model first. Those that measure different classes are no pair."""
     names = [model.name for model in status.audited_models]
     aimed = [(model.against, model.name) for model in status.audited_models if model.against]
     others = combinations(names, 2) if len(names) <= _EVERY_PAIR else pairwise(names)
     pairs = dict.fromkeys([*reversed(aimed), *reversed(list(others))])
-    return sorted(pairs, key=lambda pair: status.model not in pair)
+    measured = measured_classes(status)
+    alike = [(old, new) for old, new in pairs if measured[old] == measured[new]]
+    return sorted(alike, key=lambda pair: status.model not in pair)
 
 
 def first_notes(notes: list[str]) -> list[str]:

@@ -12,6 +12,7 @@ from labeler.display.units import UNDEFINED, gap_span
 from labeler.display.wording import findings, summary, terms, verdicts
 from labeler.display.wording.choosing import measures
 from labeler.display.wording.rules import lower_harms, ratio_limits
+from labeler.plan import Plan
 from labeler.printable import one_line
 from labeler.results.status import Gap, Status
 from labeler.stats.intervals import Interval
@@ -83,28 +84,32 @@ def of_gaps(status: Status, most: int | None = None) -> Forest:
             cells = _cells(status, own[0].reference, metric)
             lines.append(Line(cells, limit=_limit(status, metric), word="reference"))
         lines += [_line(status, gap) for gap in own]
-    name = terms.ratio_title if plan.ratio else terms.metric_title
-    measure = " and ".join(name(plan, metric) for metric in plan.metrics)
+    measure = " and ".join(_measure(plan, metric) for metric in plan.metrics)
     title = f"The {measure}, {'as a ratio to' if plan.ratio else 'against'} that for {terms.reference_name(plan)}"
     return Forest(title, lines, "Verdict" if plan.judges else "Reading", plan.ratio is not None)
 
 
 def _rate(status: Status, group: str, metric: str) -> str:
-    rate = summary.own_rate(status, group, metric)
-    return UNDEFINED if rate is None else f"{rate.mean:.1%}"
+    """The one that the gap or the ratio is of."""
+    if (rate := summary.own_rate(status, group, metric)) is None:
+        return UNDEFINED
+    return f"{1 - rate.mean if status.plan.ratio and terms.is_flipped(status.plan, metric) else rate.mean:.1%}"
+
+
+def _measure(plan: Plan, metric: str) -> str:
+    return terms.ratio_title(plan, metric) if plan.ratio else terms.metric_title(plan, metric)
 
 
 def _cells(status: Status, group: str, metric: str, gap: Gap | None = None) -> dict[str, str]:
     plan = status.plan
-    flipped = plan.ratio is not None and terms.is_flipped(plan, metric)
     return {
         "Tag" if plan.tags else "Group": one_line(group, 40),
-        "Metric": metric.upper() if len(plan.metrics) > 1 else "",
+        "Metric": _measure(plan, metric).removesuffix(" rate") if len(plan.metrics) > 1 else "",
         "Rows": f"{next(each.rows for each in status.groups if each.name == group):,}",
-        "Predicted yes" if flipped and metric == "selection" else "Rate": _rate(status, group, metric),
+        "Rate": _rate(status, group, metric),
         "Without it": _rate(status, gap.reference, metric) if gap and plan.tags else "",
         "Gap, in points": gap_span(gap.bc) if gap and not plan.ratio else "",
-        "Ratio of the rest" if flipped else "Ratio": ratio_cell(gap, of_the_rest=False) if gap and plan.ratio else "",
+        "Ratio": ratio_cell(gap, of_the_rest=False) if gap and plan.ratio else "",
     }
 
 

@@ -7,7 +7,7 @@ from labeler.display.tables.plan_tables import prediction
 from labeler.display.tables.text_table import TextTable, of_records
 from labeler.display.units import counted, gap_span, rate_span
 from labeler.display.wording.changes import outcome
-from labeler.display.wording.choosing import largest_gap
+from labeler.display.wording.choosing import largest_gap, measured_classes
 from labeler.display.wording.rules import standard_sentence
 from labeler.display.wording.state import STOPS, state_sentence
 from labeler.display.wording.summary import limit_sentence, measure_sentences
@@ -77,13 +77,13 @@ def stops(status: Status) -> TextTable:
 
 def choice(status: Status) -> TextTable:
     """One row to a model."""
-    records = []
+    records, has_accuracy = [], status.labels and not any(measured_classes(status).values())
     for model in status.audited_models:
         gap, verdicts = largest_gap(model), [each.verdict for each in model.gaps if each.verdict]
         records.append(
             {
                 "Model": one_line(model.name),
-                "Accuracy, all rows": rate_span(model.accuracy) if status.labels else "",
+                "Accuracy, all rows": rate_span(model.accuracy) if has_accuracy else "",
                 "Largest gap, in points": gap_span(gap.bc if gap else None),
                 "For": one_line(gap.group) if gap else "",
                 "Verdicts": ", ".join(f"{verdicts.count(each)} {each}" for each in sorted(set(verdicts))),

@@ -13,6 +13,14 @@ def measures(models: Sequence[ModelSummary]) -> set[tuple[str, str | None]]:
     return {(gap.metric, model.positive) for model in models for gap in model.gaps}
 
 
+def measured_classes(status: Status) -> dict[str, str | None]:
+    """The one class that each model is measured on, if any. Its accuracy is then of that class against the rest."""
+    return {
+        model.name: model.positive if status.classes and model.gaps[0].metric != "accuracy" else None
+        for model in status.audited_models
+    }
+
+
 def largest_gap(model: ModelSummary) -> ModelGap | None:
     """By its best estimate."""
     judged = (gap for gap in model.gaps if gap.bc and not gap.too_small)
@@ -27,6 +35,8 @@ def choice_sentences(status: Status, comparisons: Sequence[Comparison]) -> list[
     models, said = status.audited_models, []
     if status.needs_labels and not status.labels:
         return ["With no labels yet, there is no ground for a choice."]
+    if len(set(measured_classes(status).values())) > 1:
+        return ["The models were measured on different classes, so they are not ranked."]
     best = max(models, key=lambda model: model.accuracy.mean if model.accuracy else -1) if status.labels else None
     if best is not None:
         said.append(_most_accurate(best, models, comparisons))
@@ -40,7 +50,7 @@ def choice_sentences(status: Status, comparisons: Sequence[Comparison]) -> list[
         f"points, for {one_line(gap.group)}."
     )
     if best is evenest:
-        said.append(f"So {quoted(best.name)} leads on both.")
+        said.append(f"So {quoted(best.name)} looks best on both.")
     elif best is not None:
         said.append(
             f"So no model leads on both: {quoted(best.name)} looks right more often, and {quoted(evenest.name)} "

@@ -3,8 +3,8 @@
 from labeler.display.units import is_exact, percent
 from labeler.display.wording import caveats
 from labeler.display.wording.findings import gap_sentence, leading_gap, no_labels, overall_verdict, tally_of_gaps
-from labeler.display.wording.rules import definition, limit_name
-from labeler.display.wording.terms import is_clear, metric_title, prediction_word, reference_of
+from labeler.display.wording.rules import definition, limit_name, ratio_limits
+from labeler.display.wording.terms import is_clear, metric_title, prediction_word, reference_name, reference_of
 from labeler.plan import Plan
 from labeler.printable import one_line
 from labeler.results.status import Gap, Status
@@ -29,7 +29,7 @@ def headline(status: Status) -> str:
         return f"{gaps} larger than the audit's limit"
     if status.verdict == "within":
         if status.plan.worse_only:
-            return "No group that was judged is worse off by more than the audit's limit"
+            return f"No group that was judged is worse off than {reference_name(status.plan)} by more than the limit"
         return f"{'Every gap that was judged' if several else 'The gap'} is within the audit's limit"
     if status.verdict == "undecided":
         return "No verdict: the audit can neither pass nor fail the model"
@@ -109,6 +109,9 @@ def limit_sentence(plan: Plan) -> str:
 def reading_sentences(status: Status) -> str:
     """How to read the plot."""
     said = ["A point is a percentage point: 80% against 75% is a gap of 5."]
+    if status.plan.ratio is not None:
+        least = ratio_limits(status.plan)[0]
+        said.append(f"A ratio of 1 is no gap, and {least:.3g} is {least:.0%} of the other's rate.")
     if all(gap.bc is None or is_exact(gap.bc) for gap in status.gaps):
         said.append("The dots are exact.")
     else:
