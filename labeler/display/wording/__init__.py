@@ -9,7 +9,7 @@ from labeler.display.wording.changes import (
     leading_change,
 )
 from labeler.display.wording.findings import finding, gap_sentence, leading_gap
-from labeler.display.wording.rules import aim_sentence, limit_name, meaning_sentence, rule_sentence, standard_sentence
+from labeler.display.wording.rules import aim_sentence, limit_name, rule_sentence, standard_sentence
 from labeler.display.wording.state import STOPS, state_sentence, stop_clause, to_go, why_sentence
 from labeler.display.wording.terms import SCOPES, answer_word, metric_title, ratio_title, reference_name
 from labeler.display.wording.verdicts import verdict_sentence, verdict_word
@@ -29,7 +29,6 @@ __all__ = [
     "leading_change",
     "leading_gap",
     "limit_name",
-    "meaning_sentence",
     "metric_title",
     "ratio_title",
     "reference_name",

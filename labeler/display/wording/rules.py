@@ -14,12 +14,6 @@ def aim_sentence(plan: Plan) -> str:
     )
 
 
-def meaning_sentence(name: str) -> str:
-    if name == "selection":
-        return f"{definition(name)}."
-    return f"{definition(name)}; {'higher' if METRICS[name].higher_is_better else 'lower'} is better."
-
-
 def definition(name: str) -> str:
     metric = METRICS[name]
     return f"The {metric.title} is the share of {metric.among} that {metric.counts}"
