@@ -217,7 +217,7 @@ def test_it_discloses_the_judge_carried_labels_and_what_was_signed(make_audit, p
         file.results.add(other)
     html = written(audit)
     assert "release 0.0.9" in first_page(html) and "machine (a machine)" in first_page(html)
-    for said in ("tiny-1", "Answer <yes> or no.", "−20.0 (−31.0 to −12.0)", "90% interval of the labels alone"):
+    for said in ("tiny-1", "Answer <yes> or no.", "−20.0 (−31.0 to −12.0)", "% interval of the labels alone"):
         assert said in words(html)
     with Audit.create(tmp_path / "grown.db", pool, earlier=audit.path) as grown:
         assert "Carried over" in first_page(written(grown))

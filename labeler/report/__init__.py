@@ -63,7 +63,7 @@ def render(
         exhibits=exhibits,
         forest=forest,
         first_notes=first_notes,
-        guard=SETTINGS.guard,
+        settings=SETTINGS,
         version=version("fairlabel"),
         today=date.today(),
     )
