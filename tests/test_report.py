@@ -39,7 +39,7 @@ def written(audit, **options):
 @pytest.fixture
 def report(make_audit, tmp_path):
     pool = synthetic_pool(300, 3).replace({"group": {"b": NAME}})
-    audit = make_audit(pool, tolerance=0.05, question=HOSTILE)
+    audit = make_audit(pool, tolerance=0.05, question=HOSTILE, reference=NAME)
     label_some(audit, pool, 40, "<img src=x onerror=y>")
     audit.label(audit.next_item("live one").id, True, "live one", live=True)
     audit.amend("lead", budget=200)
