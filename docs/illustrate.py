@@ -44,7 +44,10 @@ def main():
         while label_some(audit, pool, 10, "synthetic 1") + label_some(audit, pool, 10, "synthetic 2"):
             pass
         asyncio.run(screenshot(WatchApp(audit), (140, 40), "watch.png"))
-        audit.report(DOCS / "example-report.html", overwrite=True)
+        context = "A router decides which support messages ask for a refund. The messages and the labels are synthetic."
+        audit.report(
+            DOCS / "example-report.html", title="The refund router, by region", context=context, overwrite=True
+        )
 
 
 if __name__ == "__main__":

@@ -282,7 +282,7 @@ class Audit:
             answering.answer(state, Kind.DECISION, id, number, lead, "", False)
 
     def amend(self, lead: str, **changes: float | str | Sequence[str]) -> None:
-        """Change the `width`, `tolerance`, `ratio`, `budget` or `expert`. 0 turns a rule off."""
+        """Change the `width`, `tolerance`, `ratio`, `budget`, `expert` or `overlap`. 0 turns a rule off."""
         with self._changing() as state:
             leading.amend(state, lead, changes)
 

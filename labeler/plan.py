@@ -218,6 +218,10 @@ class Plan:
         """Whether gaps get a verdict."""
         return self.tolerance is not None or self.ratio is not None
 
+    def is_of_right_answers(self, classes: Sequence[str]) -> bool:
+        """Whether a positive is a right answer, so that there is no yes to predict."""
+        return self.graded or (bool(classes) and self.metric == "accuracy")
+
     def to_dict(self) -> dict[str, Any]:
         """The plan as JSON values. `Plan(**plan.to_dict())` gives it back."""
         return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}

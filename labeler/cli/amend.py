@@ -12,7 +12,7 @@ from labeler.plan import AMENDABLE
 @plan_options(AMENDABLE)
 @name_option
 def amend(audit: Path, name: str, **options: Any) -> None:
-    """Change the width, tolerance, ratio, budget or experts.
+    """Change the target, the budget or the checks.
 
     What is not named stays as it is, and 0 turns a rule off. The log and the report show the change.
     """

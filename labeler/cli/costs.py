@@ -25,7 +25,7 @@ def cost_words(cost: Forecast) -> str:
 
 def metrics_for(plan: Plan, classes: Sequence[str]) -> list[str]:
     """Those that the plan could measure with no other change."""
-    if plan.graded or (classes and plan.metric == "accuracy"):
+    if plan.is_of_right_answers(classes):
         return ["accuracy"]
     metrics = ["tpr", "fpr", "ppv", "npv", "equalized-odds", "selection"]
     return metrics if classes else [*metrics[:2], "accuracy", *metrics[2:]]

@@ -85,7 +85,7 @@ def own_answers(state: State, annotator: str, limit: int | None) -> list[Opinion
 def why(state: State, id: str, annotator: str) -> Why:
     with state.reading():
         row, desk = state.row_of(id), state.desk
-        standings = desk.standings()
+        standings, plan = desk.standings(), desk.plan_of(desk.latest)
         first = desk.aimed_questions(desk.latest).start
         number = max(standings, key=lambda each: standings[each].estimate.question.cells.group_of(row))
         cells, share = standings[number].estimate.question.cells, shares(standings[number]).sum(axis=-1)
@@ -93,7 +93,7 @@ def why(state: State, id: str, annotator: str) -> Why:
         return Why(
             reason=state.file.picks.reason(row, state.name(annotator)) or "narrow",
             group=desk.groupings[number - first][group],
-            predicted=bool(side % 2),
+            predicted=None if plan.is_of_right_answers(desk.classes) else bool(side % 2),
             share=float(share[group, side] / max(share.sum(), 1e-300)),
         )
 

@@ -142,7 +142,7 @@ class Desk:
     def _tie_can_be_broken(self, standings: Sequence[Standing]) -> bool:
         """Without the lead. While it waits for a third person, the others get new rows, so it never waits for long."""
         ties = [self.ledger.state(row) for row in self.ledger.tied]
-        if any(len(tie.people) == 1 and len(tie.by_people) == 2 for tie in ties):
+        if any(tie.is_own_tie for tie in ties):
             return True
         present = self.ledger.present() if ties else set()
         breakable = any(present - tie.people for tie in ties) and not self.ledger.plan.expert

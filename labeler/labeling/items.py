@@ -42,7 +42,7 @@ class Why:
 
     reason: str  # narrow, probe, random, check, tie, second opinion or put off
     group: str
-    predicted: bool
+    predicted: bool | None  # None where a positive is a right answer
     share: float  # of the uncertainty in Δ that comes from that group and prediction
 
 

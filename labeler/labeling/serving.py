@@ -12,7 +12,6 @@ from labeler.labeling.ledger import PRESENCE
 from labeler.stats.policy import checking
 from labeler.stats.policy.picking import Pick, new_rows, random_rows
 from labeler.stats.policy.stopping import Standing
-from labeler.stats.sample.answers import Basis
 from labeler.stats.settings import SETTINGS
 
 
@@ -40,12 +39,8 @@ class Serving:
         ledger = self.desk.ledger
         if self._is_judge:
             return
-        for row in ledger.tied:
-            tie = ledger.state(row)
-            is_own = tie.people == {self.who} and len(tie.by_people) == 2
-            if (self._is_expert or not ledger.plan.expert) and (
-                self._is_new_to_them(row) or (is_own and self._may_repeat(row))
-            ):
+        for row in ledger.tied if self._checks_others else ():
+            if self._is_new_to_them(row) or (ledger.state(row).is_own_tie and self._may_repeat(row)):
                 yield Pick(row, "tie")
         contested = ledger.contested if ledger.standard.name == "panel" else ()
         overlap = (row for first, rows in ledger.want_second.items() if first != self.who for row in rows)
@@ -120,7 +115,7 @@ class Serving:
             return self._new_rows(count) if self._first_answers_wanted() else []
         new, standings = self._new_rows(count), list(self._standings.values())
         allowed = checking.checks(standings, lambda row: self._is_new_to_them(row) or self._may_repeat(row))
-        checks = _distinct(allowed, 20 * count - 19)
+        checks = _distinct(allowed, 1 if count == 1 else 20 * count)  # a batch needs several kinds to choose from
         if len(checks) > 1:
             checks = list(checking.diminishing(checks, standings[0]))
         team_at_work = any(not self.desk.ledger.is_expert(other) for other in self.at_work)
@@ -148,20 +143,13 @@ class Serving:
         ledger = self.desk.ledger
         if not self._checks_others or self.desk.stop_reason() is not None:
             return
-        own_ties = (
-            row for row in ledger.tied if len(ledger.state(row).people) == 1 and len(ledger.state(row).by_people) == 2
-        )
         standings = list(self._standings.values())
-        owed = (
-            Pick(row, "tie" if ledger.state(row).basis == Basis.TIED else "put off")
-            for row in (*own_ties, *ledger.put_off)
-        )
-        checks = (
-            ()
-            if self.held or self.desk.stop_reason(despite_put_off=True)
-            else checking.checks(standings, lambda row: True)
-        )
-        yield from (pick for pick in chain(owed, checking.surprises(standings), checks) if pick.row not in self.held)
+        picks = [Pick(row, "tie") for row in ledger.tied if ledger.state(row).is_own_tie]
+        picks += [*(Pick(row, "put off") for row in ledger.put_off), *checking.surprises(standings)]
+        yield from (pick for pick in picks if pick.row not in self.held)
+        teammate_will = bool(self.held) and not self._is_alone
+        if not teammate_will and self.desk.stop_reason(despite_put_off=True) is None:
+            yield from checking.checks(standings, lambda row: row not in self.held)
 
 
 def judge_batch(desk: Desk) -> int:

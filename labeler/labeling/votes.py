@@ -71,6 +71,11 @@ class RowState:
         return [event for event in self.by_people if event.label is not None]
 
     @property
+    def is_own_tie(self) -> bool:
+        """One person has contradicted themselves, and may be asked a third time."""
+        return self.basis == Basis.TIED and len(self.people) == 1 and len(self.by_people) == 2
+
+    @property
     def people(self) -> set[str]:
         return {event.who for event in self.by_people}
 

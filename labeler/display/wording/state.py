@@ -48,6 +48,9 @@ def stop_clause(status: Status) -> str:
     against = status.own_model.against
     if against is not None and status.stop_reason == "width":
         return f"the change from {quoted(against)} is as narrow as planned, though this model's own gaps may be wider"
+    is_wider = status.stop_reason == "width" and (status.width or 0) > (status.own_model.width or 0)
+    if (is_wider and status.verdict is None) or (status.stop_reason, status.verdict) == ("verdict", "undecided"):
+        return "it met its target under an earlier release's method, and today's is more cautious"
     return STOPS[status.stop_reason or ""]
 
 
@@ -83,7 +86,8 @@ def _aim_of_change(status: Status) -> str:
 
 
 def why_sentence(why: Why) -> str:
-    block = f"rows predicted {answer_word(why.predicted)} in {quoted(why.group)}"
+    rows = "rows" if why.predicted is None else f"rows predicted {answer_word(why.predicted)}"
+    block = f"{rows} in {quoted(why.group)}"
     return {
         "random": "It is next in a random order.",
         "probe": f"A check that the score hides nothing among {block}.",
