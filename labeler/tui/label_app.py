@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from labeler.audit import Audit
 from labeler.display.units import counted
-from labeler.display.wording import STOPS
+from labeler.display.wording import stop_clause
 from labeler.errors import FairlabelError
 from labeler.printable import printable
 from labeler.tui.answering import AnsweringApp
@@ -23,10 +23,14 @@ class LabelApp(AnsweringApp):
         return self.labeling
 
     def stop_words(self) -> str:
-        progress, path = self.audit.progress(), shlex.quote(str(self.audit.path))
+        """Why it stopped, with nothing of Δ: not its size, its sign or a verdict."""
+        status, path = self.audit.status(), shlex.quote(str(self.audit.path))
+        if status.stop_reason is None:  # somebody has set it going again just now
+            return "The audit had stopped, and now goes on."
+        review = f"  fairlabel review {path}\n" if status.team.ties else ""
         return (
-            f"The audit has stopped at {counted(progress.labels, 'label')}: {STOPS.get(progress.stop_reason or '')}.\n"
-            "Thank you. Press q to leave.\n\nNext, for the lead:\n"
+            f"The audit has stopped at {counted(status.labels, 'label')}: {stop_clause(status)}.\n"
+            f"Thank you. Press q to leave.\n\nNext, for the lead:\n{review}"
             f"  fairlabel status {path}\n  fairlabel report {path} report.html\n  fairlabel export {path} labels.csv"
         )
 

@@ -16,10 +16,12 @@ from labeler.printable import printable
 from labeler.results.status import Gap, Status
 from labeler.tui.base import AuditApp
 from labeler.tui.text_screen import help_screen
-from labeler.tui.watch_tabs import TABS, WatchTab
+from labeler.tui.watch_tab import WatchTab
+from labeler.tui.watch_tabs import TABS
+from labeler.tui.where_tab import Where
 
 POLL_SECONDS = 0.4
-# In a narrower window the tabs fit only without their numbers.
+# In a narrower window the tabs fit only by their first words.
 _ROOM_FOR_NUMBERS = sum(len(tab.TITLE) + 4 for tab in TABS)
 _HELP = """\
 A gap is a group's rate minus the reference group's, in points: 5 points is 80% against 75%.
@@ -29,7 +31,7 @@ A calibration curve shows how often rows with each score are truly yes."""
 
 
 def _tab_label(index: int, width: int) -> str:
-    return f"{index + 1} {TABS[index].TITLE}" if width >= _ROOM_FOR_NUMBERS else TABS[index].TITLE
+    return f"{index + 1} {TABS[index].TITLE}" if width >= _ROOM_FOR_NUMBERS else TABS[index].TITLE.split()[0]
 
 
 class WatchApp(AuditApp):
@@ -44,6 +46,9 @@ class WatchApp(AuditApp):
         Binding("G", "group(-1)", show=False),
         Binding("m", "metric", "Metric", tooltip="The next metric, also those that the plan did not aim at"),
         Binding("v", "model", "Model", tooltip="The next model, or version"),
+        Binding("c", "column(1)", "Column", tooltip=f"In {Where.TITLE}: the next column (C for the one before)"),
+        Binding("C", "column(-1)", show=False),
+        Binding("r", "again", "Redo", tooltip=f"In {Where.TITLE}: take in the latest labels"),
         Binding("down,pagedown", "scroll(1)", "Scroll", key_display="↑↓", tooltip="Scroll a long tab"),
         Binding("up,pageup", "scroll(-1)", show=False),
         Binding("question_mark", "help", "Help", tooltip="This page"),
@@ -98,10 +103,10 @@ class WatchApp(AuditApp):
         self._show()
 
     def action_tab(self, index: int) -> None:
-        self._tabs.active = TABS[index % len(TABS)].TITLE
+        self._tabs.active = TABS[index % len(TABS)].__name__
 
     def action_turn(self, step: int) -> None:
-        self.action_tab([tab.TITLE for tab in TABS].index(self._tabs.active) + step)
+        self.action_tab([tab.__name__ for tab in TABS].index(self._tabs.active) + step)
 
     def action_group(self, step: int) -> None:
         names = [group.name for group in self._status.groups if not group.is_reference]
@@ -126,7 +131,15 @@ class WatchApp(AuditApp):
             self.hint(str(error))
         self._show()
 
+    def action_column(self, step: int) -> None:
+        self._tabs.query_one(Where).step_column(step)
+
+    def action_again(self) -> None:
+        self._tabs.query_one(Where).work_out_again()
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("column", "again"):
+            return self._tabs.active == Where.__name__
         return {"model": len(self._status.models) > 1, "metric": len(self._metrics()) > 1}.get(action, True)
 
     def action_scroll(self, step: int) -> None:

@@ -1,52 +1,23 @@
 """The dashboard's tabs. Only the one in view is worked out."""
 
-from typing import ClassVar
-
 from rich.console import Group
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Grid, Horizontal
-from textual.widgets import Static, TabPane
+from textual.widgets import Static
 
-from labeler.audit import Audit
 from labeler.display import charts, tables, wording
 from labeler.display.terminal import rich_tables
 from labeler.results.status import Gap, Status
 from labeler.tui.chart_view import ChartView
 from labeler.tui.forest_view import ForestView
+from labeler.tui.watch_tab import WatchTab
+from labeler.tui.where_tab import Where
 
 # The least room in which a calibration curve can be read: columns and lines.
 _CURVE_ROOM = (38, 13)
 _MOST_CURVES = 12
 _TEAM_TABLES = (tables.annotators, tables.errors, tables.errors_by_group, tables.first_answers, tables.agreement)
-
-
-class WatchTab(TabPane):
-    TITLE: ClassVar[str]
-
-    def __init__(self, heading: str, audit: Audit) -> None:
-        super().__init__(heading, id=self.TITLE)
-        self._audit = audit
-
-    def compose(self) -> ComposeResult:
-        yield Static(markup=False)
-
-    def show(self, status: Status, chosen: Gap) -> None:
-        raise NotImplementedError
-
-    def plot(self, *shown: charts.Chart) -> None:
-        for view, chart in zip(self.query(ChartView), shown, strict=False):
-            view.show(chart)
-
-    def say_if_exact(self, status: Status) -> bool:
-        """In place of plots of an uncertainty that is not there."""
-        note = self.query_one(".exact", Static)
-        note.display = not status.needs_labels
-        for plots in self.query(".plots"):
-            plots.display = status.needs_labels
-        if note.display:
-            note.update(rich_tables(*tables.selection(status)))
-        return note.display
 
 
 def _heading(status: Status, chosen: Gap) -> str:
@@ -185,4 +156,4 @@ class Models(WatchTab):
         )
 
 
-TABS: list[type[WatchTab]] = [Overview, Shrinking, Densities, Calibration, Rates, Labels, Team, Models]
+TABS: list[type[WatchTab]] = [Overview, Shrinking, Densities, Calibration, Rates, Labels, Team, Models, Where]

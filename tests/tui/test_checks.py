@@ -2,6 +2,7 @@
 
 import asyncio
 
+import pandas as pd
 import pytest
 
 from labeler.labeling.serving import Serving
@@ -9,6 +10,7 @@ from labeler.stats.policy.picking import Pick
 from labeler.tui.label_app import LabelApp
 from labeler.tui.label_texts import LabelTexts
 from tests.annotators import label_some
+from tests.terminal import Terminal
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 50)])
@@ -39,3 +41,12 @@ def test_the_wait_names_its_cause(make_audit, who, words):
     audit.next_item("bo")
     title, text = LabelTexts(audit, who, False, str, str).next()
     assert (title, words in text) == ("Waiting", True)
+
+
+def test_people_whose_ties_stop_the_audit_learn_that_review_is_next_and_nothing_of_the_gap(audit, pool):
+    other = pool.assign(truth=pool["truth"] ^ (pool.index % 3 == 0))
+    votes = pd.concat([pool.assign(annotator="ana"), other.assign(annotator="bo")])
+    audit.import_labels(votes[["id", "annotator", "truth"]], label="truth", random=True)
+    with Terminal("label", audit.path, "--as", "ana") as terminal:
+        terminal.wait_for(r"the tied rows keep(.|\n)*for the lead:\W+fairlabel review")
+        assert not any(words in terminal.text for words in ("Δ", "points", "higher", "lower"))

@@ -13,6 +13,7 @@ TABS = [
     "Where the labels went",
     "With Δ in view",
     "one model",
+    "confirmed error",
 ]
 
 

@@ -35,6 +35,8 @@ def screens(app, keys):
             for key in keys:
                 await (pilot.press(key) if key else pilot.pause(1))
                 await pilot.pause()
+                while any("Working" in line.content for line in app.query("#basis")):
+                    await pilot.pause(0.05)
                 shown.append(html.unescape(re.sub("<[^>]*>", "", app.export_screenshot())).replace("\xa0", " "))
             return shown
 
@@ -47,7 +49,8 @@ def test_every_tab_and_the_live_panel_serve_every_kind(make_audit, kind):
     for _ in range(8):
         if item := audit.next_item("ana"):
             audit.label(item.id, "cat" if item.classes else True, "ana")
-    first, *_, models, _, last = screens(WatchApp(audit), "1g2g34g5678m1")
+    first, *_, models, where, _, _, last = screens(WatchApp(audit), "1g2g34g56789cm1")
+    assert re.search(r"From \d labels", where)
     assert "one model" in models
     assert ("not in the plan" in last) == ("m Metric" in first) == (kind not in ("classes", "graded"))
     assert ("too small" in first and "without that tag" in first) == (kind == "tags")
