@@ -38,6 +38,7 @@ def annotate(path, truth, who, presses, pauses, options=(), size=(80, 24), toget
             waits.append((terminal.arrived - pressed, cpu_seconds(terminal.process.pid) - worked))
         if together:
             together.wait()
+        terminal.quit()
     return waits
 
 
