@@ -38,7 +38,14 @@ class Rows:
 
     def columns(self, columns: Sequence[int]) -> Iterator[list[list[str | None]]]:
         """These columns of every row, a part at a time. Each comes as one JSON array, which is quicker than by row."""
-        selected = ", ".join(f"json_group_array(c{column})" for column in columns)
+        return self._arrays([f"c{column}" for column in columns])
+
+    def ids(self) -> Iterator[list[str]]:
+        """Every row's, a part at a time."""
+        return (ids for (ids,) in self._arrays(["id"]))
+
+    def _arrays(self, names: Sequence[str]) -> Iterator[list[list[Any]]]:
+        selected = ", ".join(f"json_group_array({name})" for name in names)
         [(last,)] = self._connection.read("SELECT max(row) FROM rows")
         for start in range(0, last + 1, _PART):
             [found] = self._connection.read(

@@ -9,7 +9,7 @@ from scipy.special import expit
 from labeler.errors import InputError
 from labeler.labeling.desk import Audited, Desk, change_plan
 from labeler.labeling.state import State
-from labeler.labeling.stored_pool import pool_columns, stored_pool
+from labeler.labeling.stored_pool import pool_columns, stored_cells, stored_ids
 from labeler.plan import ModelPlan
 from labeler.pool.classes import class_number
 from labeler.pool.cutting import change_between
@@ -29,7 +29,7 @@ def add_model(
         asked, desk = checked(state.desk, asked), state.desk
         names = [name for name in (asked.score, asked.prediction) if name]
         if source is None:
-            table = stored_pool(state, pool_columns(state, "the model", *names))[1]
+            table = stored_cells(state, pool_columns(state, "the model", *names))
         else:
             table = _joined(state, read_table(source, encoding, [*names, state.ledger.plan.id or "id"]))
             asked = replace(asked, source=table.name)
@@ -106,7 +106,7 @@ def _joined(state: State, table: Table) -> Table:
             "To join a file on that column, make the audit with --id id."
         )
     column = table.column(planned or "id", "the rows' ids")
-    theirs, ours = pd.Index(table.text(column).str.strip()), pd.Index(stored_pool(state, ())[0].str.strip())
+    theirs, ours = pd.Index(table.text(column).str.strip()), pd.Index(stored_ids(state).str.strip())
     unchanged = "Nothing was changed."
     if not theirs.is_unique:
         table.refuse(column, theirs.duplicated(keep=False), "has a repeated id", f"Keep one row for each. {unchanged}")

@@ -125,7 +125,7 @@ class State:
             return self._ids_may_tell
         import pandas as pd
 
-        return ids_may_tell(pd.Series([id for ids, *_ in self.file.rows.scan(()) for id in ids], dtype="str"))
+        return ids_may_tell(pd.Series([id for ids in self.file.rows.ids() for id in ids], dtype="str"))
 
     def opinions(self, events: Sequence[Event]) -> list[Opinion]:
         items = self.items([event.about for event in events])

@@ -22,6 +22,10 @@ def stored_pool(state: State, columns: Sequence[str]) -> tuple["pd.Series[str]",
     return text[0], _table(state, text.iloc[:, 1:].set_axis(columns, axis="columns"))
 
 
+def stored_ids(state: State) -> "pd.Series[str]":
+    return pd.concat([pd.Series(ids, dtype="str") for ids in state.file.rows.ids()], ignore_index=True)
+
+
 def stored_cells(state: State, columns: Sequence[str]) -> Table:
     """These columns of every row, without the ids."""
     columns = list(dict.fromkeys(columns))
