@@ -42,6 +42,10 @@ def import_(
             file, name, label=label, positive=positive, random=random, skip_unknown=skip_unknown, encoding=encoding
         )
         say(f"Imported {counted(taken.new, 'answer')}; {taken.unchanged:,} already there.")
+        if taken.changed:
+            say(f"That changed {counted(taken.changed, 'earlier answer')}.")
+        if taken.cannot_tell:
+            say(f"Cannot tell, and so no label: {counted(taken.cannot_tell, 'row')}.")
         if label is None and taken.column != "label":
             say(f"The answers were read from the column {quoted(taken.column)}.")
         if taken.disputed:

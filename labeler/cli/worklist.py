@@ -25,7 +25,7 @@ def worklist(audit: Path, out: Path, name: str | None, count: int) -> None:
 
     name = ANYONE if name is None else name
     with Audit.open(audit) as opened:
-        rows = opened.worklist(out, name, count)
+        forecast, rows = opened.progress().forecast, opened.worklist(out, name, count)
         *answers, cannot_tell = typed_choices(opened.classes)
     setup = setup_path(out)
     how = {
@@ -38,3 +38,5 @@ def worklist(audit: Path, out: Path, name: str | None, count: int) -> None:
         how.get(out.suffix.lower(), by_hand),
         f"When it comes back: {command('import', audit, str(out) if setup is None else 'EXPORT')}",
     )
+    if rows > max(forecast.high, forecast.answers):
+        say(f"It should take about {counted(forecast.answers, 'more answer')}, so --count could be smaller.")

@@ -32,6 +32,7 @@ class AnswerFile:
     names: list[str]
     notes: list[str]
     skipped: int  # answers to ids that are not in the pool
+    exported: int  # lines of this audit's own export that nobody changed, which are no new answers
 
     @cached_property
     def rows(self) -> list[int]:
@@ -70,7 +71,24 @@ def read_answers(state: State, table: Table, label: str | None, positive: str | 
     answers = [None if np.isnan(value) else int(value) for value in labels.tolist()]
     names = list(map(undefused, _optional(table, "annotator")))
     notes = _optional(table, "note")
-    return AnswerFile(table, column, has_tickets, tickets, given & ~unknown, answers, names, notes, int(unknown.sum()))
+    exported = given & _as_exported(state, table, tickets, answers)
+    given &= ~unknown & ~exported
+    counts = int(unknown.sum()), int(exported.sum())
+    return AnswerFile(table, column, has_tickets, tickets, given, answers, names, notes, *counts)
+
+
+def _as_exported(state: State, table: Table, tickets: list[Ticket], answers: list[int | None]) -> Bools:
+    """Taken for somebody else's, such a line would look like a second person who agrees."""
+    ledger, times = state.ledger, _optional(table, "labeled_at")
+    return np.array(
+        [
+            any(
+                (each.at, each.label) == (at, label) and each.who not in ledger.withdrawn
+                for each in ledger.by_row.get(row, ())
+            )
+            for (row, _, _), at, label in zip(tickets, times, answers, strict=True)
+        ]
+    )
 
 
 def _labels(state: State, table: Table, column: str, positive: str | None) -> Floats:
@@ -124,7 +142,18 @@ def _optional(table: Table, name: str) -> list[str]:
 def _by_ticket(state: State, table: Table) -> tuple[str, list[Ticket]]:
     """The column that names rows, and what it says on each line."""
     column = table.column("ticket", "the ticket")
-    return column, [redeem(state, text) for text in table.text(column).tolist()]
+    tickets = [redeem(state, text) for text in table.text(column).tolist()]
+    if table.find("id"):
+        # A spreadsheet may change an id, but it does not turn it into that of another line.
+        listed, (ids, by_id) = {ticket.row for ticket in tickets} - {-1}, _by_column(state, table, "id")
+        moved = np.array(
+            [named.row != own.row and named.row in listed for named, own in zip(by_id, tickets, strict=True)]
+        )
+        remedy = (
+            "Nothing was imported. Was one column sorted alone? Put it right, or delete whichever of the two is wrong."
+        )
+        table.refuse(ids, moved & (moved.sum() > 1), "does not go with the ticket beside it", remedy)
+    return column, tickets
 
 
 def _by_id(state: State, table: Table) -> tuple[str, list[Ticket]]:

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from labeler.exchange.answer_file import AnswerFile, read_answers
-from labeler.exchange.repeats import NOBODY, earlier_owner, refuse_copies
+from labeler.exchange.repeats import NOBODY, earlier_owner, refuse_copies, refuse_superseded
 from labeler.exchange.returns import asked_since, is_whole_worklist, returned_leases, unanswered
 from labeler.exchange.tools.exports import answer_table, read_files, tool_answers
 from labeler.labeling.items import Imported
 from labeler.labeling.state import State
 from labeler.pool.random_samples import refuse_unless_random
+from labeler.stats.sample.answers import NONE
 from labeler.tables.read import Tabular
 from store import Event, Kind, Lease
 
@@ -46,6 +47,8 @@ def import_labels(
         _refuse_unless_random(state, [answer.event for answer in answers if answer.event.sample])
         refuse_copies(state, file, answers)
         new = [event for answer in answers if (event := _as_new(state, answer))]
+        changed = [event for event in new if _changes_an_answer(state, event)]
+        refuse_superseded(state, file, changed)
         # A spreadsheet with no answer at all may be the wrong copy, while a tool records each skip.
         put_off = unanswered(state, file, names, returned) if answers or from_tool else []
         done = {event.row for event in new}
@@ -56,8 +59,22 @@ def import_labels(
             state.leases.imported({lease.row for lease in returned if lease.expires})
     with state.reading():
         disputed = len(file.answered.keys() & state.ledger.disputed.keys())
-    known = sum(not event.drawn for event in new)
-    return Imported(len(new), known, len(answers) - len(new), len(put_off), disputed, file.skipped, file.column)
+    return Imported(
+        new=len(new),
+        changed=len(changed),
+        cannot_tell=sum(event.label is None for event in new),
+        known=sum(not event.drawn for event in new),
+        unchanged=len(answers) - len(new) + file.exported,
+        put_off=len(put_off),
+        disputed=disputed,
+        skipped=file.skipped,
+        column=file.column,
+    )
+
+
+def _changes_an_answer(state: State, event: Event) -> bool:
+    before = state.ledger.state(event.about).opinions.get(event.who)
+    return before is not None and not event.again and before.label != event.label
 
 
 def _names(state: State, file: AnswerFile, annotator: str | None, returned: list[Lease]) -> list[str]:
@@ -100,8 +117,7 @@ def _refuse_unless_random(state: State, declared: list[Event]) -> None:
     """Judged by each row's commonest answer."""
     votes: dict[int, Counter[int]] = defaultdict(Counter)
     for event in declared:
-        if event.label is not None:
-            votes[event.about][event.label] += 1
+        votes[event.about][NONE if event.label is None else event.label] += 1
     if votes:
         rows, labels = np.array(list(votes), np.intp), np.array([each.most_common(1)[0][0] for each in votes.values()])
         remedy = "Nothing was imported. Without --random, they count only for their own rows."

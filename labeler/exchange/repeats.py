@@ -65,6 +65,18 @@ def refuse_copies(state: State, file: AnswerFile, answers: Iterable[tuple[Event,
                 )
 
 
+def refuse_superseded(state: State, file: AnswerFile, changes: Iterable[Event]) -> None:
+    """An old copy of a file must not undo the corrections that came after it."""
+    for who in {event.who for event in changes}:
+        for at in _import_times(state, dict.fromkeys(file.answered, 0))[who]:
+            earlier = _imported_at(state, who, {at})
+            if len(file.answered) > 1 and _has_same_rows(earlier, file.answered) and _agree(earlier, file.answered):
+                raise InputError(
+                    f"{file.table.name} was imported for {quoted(who)} before, and corrected since.\n"
+                    "Nothing was imported. To undo a correction, import a file with only those rows."
+                )
+
+
 def _imports_of(state: State, rows: Mapping[int, int]) -> dict[str, list[Event]]:
     """By annotator, all the events of each import that answered one of these rows."""
     return {who: _imported_at(state, who, times) for who, times in sorted(_import_times(state, rows).items())}

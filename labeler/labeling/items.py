@@ -49,6 +49,8 @@ class Why:
 @dataclass(frozen=True)
 class Imported:
     new: int
+    changed: int  # of the new, those that replace another answer of the same person
+    cannot_tell: int  # of the new
     known: int  # of the new, those that were not drawn at random
     unchanged: int
     put_off: int  # rows of the worklist that came back without an answer

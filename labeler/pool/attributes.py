@@ -18,6 +18,8 @@ NONE_OF_THESE = "(none of these)"
 ATTRIBUTE_NAME = re.compile(r"group|race|sex|gender|ethnic|(?<![a-z])age|language|region", re.IGNORECASE)
 # A column with more different numbers than this is taken for a quantity, such as age, and not for codes.
 _MOST_CODES = 12
+_JOINED_WORDS = re.compile(r"(?<=[^\W\d_])[-_](?=[^\W\d_])")
+_SHORT_FOR = {"f": "female", "m": "male"}
 
 
 class Attribute(NamedTuple):
@@ -82,10 +84,10 @@ def _categories(table: Table, column: str) -> Attribute:
     codes, spellings = values.distinct(table.text(column))
     if len(spellings) > 20 * limits.GROUPS:  # far too many to be spellings of a few
         check_count(len(spellings), [column])
-    counts = np.bincount(codes)
+    counts, keys = np.bincount(codes), _group_keys(spellings)
     merged: dict[str, list[int]] = {}
     for index in sorted(range(len(spellings)), key=lambda index: (-counts[index], spellings[index])):
-        merged.setdefault(values.value_key(spellings[index]) or MISSING, []).append(index)
+        merged.setdefault(keys[index], []).append(index)
     check_count(len(merged), [column])
     names, notes, recode = [], [], np.zeros(len(spellings), np.intp)
     for code, (key, members) in enumerate(merged.items()):
@@ -97,6 +99,11 @@ def _categories(table: Table, column: str) -> Attribute:
             variants = ", ".join(repr(spellings[index][:60]) for index in members[:8])
             notes.append(f"In {quoted(column)}, merged the spellings {variants} into one group.")
     return Attribute(names, recode[codes], notes)
+
+
+def _group_keys(spellings: Sequence[str]) -> list[str]:
+    keys = [_JOINED_WORDS.sub(" ", values.value_key(spelling)) or MISSING for spelling in spellings]
+    return [_SHORT_FOR[key] if _SHORT_FOR.get(key) in keys else key for key in keys]
 
 
 def _in_use(names: list[str], codes: Ints, notes: list[str]) -> Attribute:

@@ -75,8 +75,8 @@ def _holds(cells: list[str], values: list[Any], has: Callable[[str, Any], bool])
 
 
 def _has_number(cell: str, score: float) -> bool:
-    """The score or its complement, rounded in any way, as it is or as a percentage."""
-    forms = (abs(score), 1 - score, 100 * score, 100 - 100 * score)
+    """The score or its complement, rounded in any way, as it is, as a percentage or out of ten."""
+    forms = (abs(score), 1 - score, 100 * score, 100 - 100 * score, 10 * score, 10 * score + 0.5)
     return any(
         abs(float(f"{whole}.{decimals}") - form) <= 0.51 * 10 ** -len(decimals)
         for whole, decimals in _NUMBER.findall(cell)

@@ -1,6 +1,6 @@
 """One model's score and decision for each row of a table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,8 @@ from labeler.tables.table import Table
 
 # What databases write for no score.
 _NO_SCORE = (-9999, -999, -99, -9, -1, 99, 999, 9999)
+# Other columns are judged by this many rows.
+_GLANCE = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +111,23 @@ def read_model(
     if ties := np.count_nonzero(numbers == threshold):
         notes.append(f"Rows tied at the threshold {threshold:g}: {ties:,}. They are predicted no.")
     return Model(numbers, predicted, threshold, tuple(notes))
+
+
+def other_decisions(table: Table, model: Model, taken: Collection[str | None]) -> list[str]:
+    """A note on each column of yes and no that is this score cut somewhere else: it may be what was really decided."""
+    if model.threshold is None:
+        return []
+    score, predicted, notes = model.score[:_GLANCE], model.predicted[:_GLANCE], []
+    for column in (column for column in table.cells.columns if column not in taken):
+        said = values.yes_or_no(table.cells[column].head(_GLANCE).fillna("").str[:20])
+        yes, no = score[said == 1], score[said == 0]
+        is_a_cut = len(yes) + len(no) == len(score) and min(len(yes), len(no)) >= 10 and no.max() < yes.min()
+        if is_a_cut and (said != predicted).any():
+            notes.append(
+                f"{quoted(column)} is the score cut near {no.max():.2g}, and not at {model.threshold:g}. "
+                f"If those are the real decisions, give --prediction {quoted(column)}."
+            )
+    return notes
 
 
 def shares_predicted(model: Model, groupings: Sequence[Groups]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -17,7 +17,7 @@ from labeler.pool.cutting import Cut
 from labeler.pool.goal import goals_of
 from labeler.pool.groups import Groups
 from labeler.pool.leaving_out import leave_out
-from labeler.pool.models import Model, read_planned_model, shares_predicted
+from labeler.pool.models import Model, other_decisions, read_planned_model, shares_predicted
 from labeler.pool.pictures import picture_columns, picture_folder
 from labeler.pool.source import Source
 from labeler.pool.tags import read_tags
@@ -45,12 +45,12 @@ class Pool:
         splits = [(groups.codes, len(groups.names)) for groups in self.groupings]
         return self.model.cut(self.plan, self.classes, splits, self.helpers)
 
-    def labels(self, column: str, option: str, *, blanks: bool) -> Floats:
+    def labels(self, column: str, option: str, *, blanks: bool, skip: Collection[str] = ()) -> Floats:
         """1 or 0, or a class's number."""
         column = self.table.column(column, option)
         if self.classes:
-            return class_numbers(self.table, column, self.classes, blanks=blanks)
-        return values.labels(self.table, column, blanks=blanks, positive=self.plan.positive)
+            return class_numbers(self.table, column, self.classes, blanks=blanks, skip=skip)
+        return values.labels(self.table, column, blanks=blanks, positive=self.plan.positive, skip=skip)
 
 
 def read_pool(
@@ -92,7 +92,7 @@ def read_pool(
         taken = [*hidden, plan.id] if plan.id else hidden
         show = default_show(table, model, plan.group, taken, ask=labels is None and plan.metric != "selection")
     plan = replace(plan, show=[*show, *output])
-    notes += [*model.notes, *shares_predicted(model, groupings)]
+    notes += [*model.notes, *other_decisions(table, model, [*hidden, labels]), *shares_predicted(model, groupings)]
     left_out = len(whole.cells) - len(table.cells)
     origin = Source(table.name, _sha256(source, whole), version("fairlabel"), None, tuple(notes), left_out)
     return Pool(plan, table, origin, ids, groupings, classes, model, helpers)

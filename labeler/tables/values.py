@@ -79,6 +79,10 @@ def _spelled_numbers(table: Table, column: str, text: "pd.Series[str]") -> Float
     if text[commas].str.fullmatch(_THOUSANDS).all():
         remedy = "Save the numbers with a decimal point and no thousands separator."
         table.refuse(column, commas.to_numpy(), "has commas that may mark decimals or thousands", remedy)
+    percent = text.str.endswith("%")
+    if percent.any():  # beside 21%, a bare 0.2 is a share, but a bare 21 may be either
+        bare = _plain_numbers(text.str.replace(",", ".")) > 1
+        table.refuse(column, bare, "has percentages both with and without a %", "Write them all in one way.")
     text = text.str.replace(",", ".").str.replace("−", "-").str.removeprefix("'")
     # As an exponent, so that 7.3% is exactly the number that 0.073 is.
     return _plain_numbers(text.str.replace("[ \u00a0\u202f]*%$", "e-2", regex=True))

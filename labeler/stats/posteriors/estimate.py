@@ -154,22 +154,27 @@ class Estimate:
         return hull(*(fit.guarded(statistic, goal.scope, z) for fit in (self.told, *self.extremes(goal))))
 
     def gaps(self, goal: Goal) -> Floats:
-        return self._possible(self.bounds(goal.differences, goal, self.z(goal)))
+        return self._possible(self.bounds(goal.differences, goal, self.z(goal)), goal)
 
     def told_gaps(self, goal: Goal) -> Floats:
         """Were the rows without a label like the others."""
-        return self._possible(self.told.guarded(goal.differences, goal.scope, self.z(goal)))
+        return self._possible(self.told.guarded(goal.differences, goal.scope, self.z(goal)), goal)
 
     def bb_gaps(self, goal: Goal) -> Floats:
         z, fits = self.z(goal), (self.told, *self.extremes(goal))
         return self._possible(
-            hull(*(equal_tailed(defined_draws(fit.bb, goal.differences, goal.scope), z) for fit in fits))
+            hull(*(equal_tailed(defined_draws(fit.bb, goal.differences, goal.scope), z) for fit in fits)), goal
         )
 
-    def _possible(self, gaps: Floats) -> Floats:
-        """A gap lies within ±1, and the change in one within ±2."""
-        largest = self.size.shape[1] / 2
-        return np.clip(gaps, -largest, largest)
+    def _possible(self, gaps: Floats, goal: Goal) -> Floats:
+        """A stretched interval may reach past what any rate could give. A change in a gap lies within ±2."""
+        if self.size.shape[1] > 2:
+            return np.clip(gaps, -2, 2)
+        posteriors = [each for fit in (self.told, *self.extremes(goal)) for each in (fit.bc, fit.bb)]
+        tallies = [Tally(*(part[[goal.reference]] for part in each.draws(goal.scope))) for each in posteriors]
+        reference = np.array([np.hstack([rates(metric, tally)[0] for tally in tallies]) for metric in goal.metrics])
+        least, most = (np.repeat(end.reduce(reference, axis=1), len(goal.others)) for end in (np.fmin, np.fmax))
+        return np.clip(gaps, -most, 1 - least)
 
     def ratios(self, goal: Goal, gaps: Floats) -> Floats:
         """Each group's rate over the reference's. An end lies on the side of 1 on which the gap's lies of 0."""

@@ -57,7 +57,7 @@ class Answers:
     def random_sample(cls, rows: Ints, labels: Ints) -> "Answers":
         """`rows` is sorted."""
         table = np.repeat(np.array(Entry(0, drawn=Drawn.RANDOM))[:, np.newaxis], len(rows), axis=1)
-        table[0] = labels
+        table[:2] = labels, np.where(labels == NONE, Basis.UNTOLD, Basis.SETTLED)
         return cls(rows, table)
 
     def updated(self, entries: Mapping[int, Entry | None]) -> "Answers":

@@ -10,16 +10,17 @@ _TOO_ODD = 1e-4
 
 
 def why_not_random(cells: Cells, rows: Ints, truth: Floats) -> str | None:
-    """A clause that says why not, or None. `truth` is by labeled row."""
+    """A clause that says why not, or None. `truth` is by asked row, and NaN for cannot tell."""
     if not len(rows) or len(rows) == cells.rows:
         return None
-    predicted = cells.side_of(rows)
-    if (truth != predicted).all() and 0.5 ** len(rows) < _TOO_ODD:
+    told = np.isfinite(truth)
+    predicted, truth = cells.side_of(rows[told]), truth[told]
+    if (truth != predicted).all() and 0.5 ** len(truth) < _TOO_ODD:
         return "the model is wrong in every one of them"
     # Negatives alone are what a random sample of rare positives looks like, unless many were flagged.
-    for label, word, unexpected in ((1, "positive", len(rows)), (0, "negative", predicted.sum())):
+    for label, word, unexpected in ((1, "positive", len(truth)), (0, "negative", predicted.sum())):
         others = (predicted != label).sum()
-        if (truth == label).all() and others >= len(rows) / 10 and 0.75**unexpected < _TOO_ODD:
+        if (truth == label).all() and others >= len(truth) / 10 and 0.75**unexpected < _TOO_ODD:
             return f"every one of them is {word}"
     if _unlike_the_pool(cells, rows) < _TOO_ODD:
         return "their scores are unlike those of the other rows"
