@@ -5,12 +5,13 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from sqlite_utils import Database
-
 from store.errors import Unreadable, Unwritable
+
+if TYPE_CHECKING:
+    from sqlite_utils.db import Table
 
 # Writers hold the lock for milliseconds, so only a process that is stuck makes another wait this long.
 BUSY_SECONDS = 60.0
@@ -29,24 +30,24 @@ _CAUSES = {
 class Connection:
     def __init__(self, path: Path) -> None:
         self.name, self._path = path, path.resolve()
-        self._db: Database | None = None
+        self._db: sqlite3.Connection | None = None
         self._inode: int | None = None
         self._opened_read_only = False
         self._only_a_copy: Unwritable | None = None
 
     @property
-    def db(self) -> Database:
+    def db(self) -> sqlite3.Connection:
         if self._db is None:
             inode = self._path.stat().st_ino
             if self._inode not in (None, inode):
                 raise Unreadable(f"{self.name} was replaced by another file while it was open. Open it again.")
             uri = f"{uri_of(self._path)}?mode=rw"
-            connection = sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
-            db = Database(connection, execute_plugins=False)
+            db = sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
             # With the rollback journal a commit is the journal's deletion, which only EXTRA syncs.
             db.execute("PRAGMA synchronous = EXTRA")
             db.execute("PRAGMA fullfsync = ON")  # on macOS a plain sync stops at the drive's cache
             db.execute("PRAGMA foreign_keys = ON")
+            db.execute("PRAGMA recursive_triggers = ON")  # or a REPLACE could delete an event
             self._db, self._inode = db, inode
             self._opened_read_only = not os.access(
                 self._path, os.W_OK, effective_ids=os.access in os.supports_effective_ids
@@ -78,13 +79,11 @@ class Connection:
             self.close()
             raise
 
-    def read_from_copy(self, change: Callable[[Database], None], why: Unwritable) -> None:
+    def read_from_copy(self, change: Callable[[sqlite3.Connection], None], why: Unwritable) -> None:
         """From now on read a private copy, with this change made to it, and refuse to write."""
-        copy = Database(
-            sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False), execute_plugins=False
-        )
+        copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         try:
-            self.db.conn.backup(copy.conn)
+            self.db.backup(copy)
             change(copy)
         except sqlite3.Error as error:
             raise Unreadable(f"Cannot read {self.name}: {_cause(error)}.") from error
@@ -99,6 +98,13 @@ class Connection:
         if self._db is not None:
             self._db.close()
             self._db = None
+
+
+def table(db: sqlite3.Connection, name: str) -> "Table":
+    """sqlite-utils loads pandas, which takes half of a command's start, so only what makes tables asks for it."""
+    from sqlite_utils import Database
+
+    return Database(db, execute_plugins=False).table(name)
 
 
 def uri_of(path: PurePath) -> str:

@@ -73,7 +73,7 @@ class Events:
 
     def add(self, events: Iterable[Event]) -> None:
         now = timestamp()
-        self._connection.db.conn.executemany(_ADD, [_values(event, now) for event in events])
+        self._connection.db.executemany(_ADD, [_values(event, now) for event in events])
 
 
 def _event(*found: Any) -> Event:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from store.connection import Connection
+from store.connection import Connection, table
 
 # Well under SQLite's limit for one value.
 _PART_BYTES = 2**24
@@ -20,7 +20,7 @@ class Facts:
 
     def add_values(self, values: Mapping[str, Any]) -> None:
         records = ({"name": name, "json": json.dumps(value)} for name, value in values.items())
-        self._connection.db.table("facts").insert_all(records)
+        table(self._connection.db, "facts").insert_all(records)
 
     def add_arrays(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         for name, array in arrays.items():
@@ -29,7 +29,7 @@ class Facts:
             whole = npy.getbuffer()
             parts = enumerate(whole[start : start + _PART_BYTES] for start in range(0, len(whole), _PART_BYTES))
             sql = "INSERT INTO arrays (name, part, npy) VALUES (?, ?, ?)"
-            self._connection.db.conn.executemany(sql, ((name, *part) for part in parts))
+            self._connection.db.executemany(sql, ((name, *part) for part in parts))
 
     def values(self) -> dict[str, Any]:
         return {name: json.loads(text) for name, text in self._connection.read("SELECT name, json FROM facts")}

@@ -21,7 +21,7 @@ class Leases:
         return list(map(Lease._make, self._connection.read("SELECT row, who, expires, worklist FROM leases")))
 
     def put(self, leases: Iterable[Lease]) -> None:
-        self._connection.db.conn.executemany(
+        self._connection.db.executemany(
             "INSERT OR REPLACE INTO leases (row, who, expires, worklist) VALUES (?, ?, ?, ?)", leases
         )
 
@@ -30,4 +30,4 @@ class Leases:
 
     def drop(self, leases: Iterable[Lease]) -> None:
         sql = "DELETE FROM leases WHERE row = ? AND who = ?"
-        self._connection.db.conn.executemany(sql, (lease[:2] for lease in leases))
+        self._connection.db.executemany(sql, (lease[:2] for lease in leases))

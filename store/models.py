@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from store.connection import Connection
+from store.connection import Connection, table
 
 _COLUMNS = ("name", "score", "threshold", "prediction", "positive", "metric", "against", "width", "source")
 
@@ -12,7 +12,7 @@ class Models:
         self._connection = connection
 
     def add(self, model: dict[str, Any]) -> None:
-        self._connection.db.table("models").insert({column: model[column] for column in _COLUMNS})
+        table(self._connection.db, "models").insert({column: model[column] for column in _COLUMNS})
 
     def named(self, name: str) -> dict[str, Any]:
         [found] = self._connection.read(f"SELECT {', '.join(_COLUMNS)} FROM models WHERE name = ?", [name])

@@ -33,7 +33,7 @@ class Picks:
 
     def add(self, handouts: Iterable[Handout], at: str) -> None:
         sql = "INSERT INTO picks (row, who, reason, question, blend, reach, at) VALUES (?, ?, ?, ?, ?, ?, ?)"
-        self._connection.db.conn.executemany(sql, [(*each, at) for each in handouts])
+        self._connection.db.executemany(sql, [(*each, at) for each in handouts])
 
     def draws(self, rows: Sequence[int]) -> dict[int, Draw]:
         """The pick that first drew each of these rows, if one did."""

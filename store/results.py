@@ -39,7 +39,7 @@ class Results:
             "VALUES (:occasion, :at, :events, :model, :release, :method, :labels, :stop_reason)",
             vars(signed),
         ).lastrowid
-        db.conn.executemany(
+        db.executemany(
             "INSERT INTO result_gaps (result, group_name, metric, mean, low, high, verdict) "
             "VALUES (:result, :group, :metric, :mean, :low, :high, :verdict)",
             [{"result": number, **vars(gap)} for gap in signed.gaps],

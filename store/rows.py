@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from store.connection import Connection
+from store.connection import Connection, table
 
 # Rows are read this many at a time, since a read keeps writers waiting.
 _BATCH, _PART = 2000, 20_000
@@ -19,8 +19,8 @@ class Rows:
         db = self._connection.db
         for column in range(columns):
             db.execute(f"ALTER TABLE rows ADD COLUMN c{column} TEXT")
-        db.conn.executemany(f"INSERT INTO rows VALUES ({', '.join('?' * (columns + 2))})", rows)
-        db.table("rows").create_index(["id"], unique=True)
+        db.executemany(f"INSERT INTO rows VALUES ({', '.join('?' * (columns + 2))})", rows)
+        table(db, "rows").create_index(["id"], unique=True)
 
     def read(self, rows: Sequence[int], columns: Iterable[int] = ()) -> Iterator[tuple[Any, ...]]:
         """The id and these cells of each row, in the order asked for."""

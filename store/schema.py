@@ -1,20 +1,20 @@
 """The tables, and the steps from each format version to the next."""
 
+import sqlite3
 from collections.abc import Callable
 
-from sqlite_utils import Database
-
 from store import version_2
+from store.connection import table
 
 # "fair" in ASCII.
 APPLICATION_ID = 0x66616972
 
 
-def _version_1(db: Database) -> None:
-    db.table("facts").create({"name": str, "json": str}, pk="name", not_null=["json"])
-    db.table("arrays").create({"name": str, "part": int, "npy": bytes}, pk=("name", "part"))
-    db.table("rows").create({"row": int, "id": str}, pk="row", not_null=["id"])
-    db.table("events").create(
+def _version_1(db: sqlite3.Connection) -> None:
+    table(db, "facts").create({"name": str, "json": str}, pk="name", not_null=["json"])
+    table(db, "arrays").create({"name": str, "part": int, "npy": bytes}, pk=("name", "part"))
+    table(db, "rows").create({"row": int, "id": str}, pk="row", not_null=["id"])
+    table(db, "events").create(
         {
             "number": int,
             "at": str,
@@ -36,18 +36,18 @@ def _version_1(db: Database) -> None:
             f"CREATE TRIGGER events_no_{change.lower()} BEFORE {change} ON events "
             "BEGIN SELECT RAISE(ABORT, 'events are only ever added'); END"
         )
-    db.table("leases").create({"row": int, "who": str, "expires": float, "worklist": int}, pk=("row", "who"))
+    table(db, "leases").create({"row": int, "who": str, "expires": float, "worklist": int}, pk=("row", "who"))
 
 
 # Step i takes a file from version i to version i + 1. A released step never changes.
-MIGRATIONS: list[Callable[[Database], None]] = [_version_1, version_2.step]
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_version_1, version_2.step]
 
 
-def version_of(db: Database) -> int:
+def version_of(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchall()[0][0])
 
 
-def migrate(db: Database) -> None:
+def migrate(db: sqlite3.Connection) -> None:
     """Call this inside a write transaction, so that two processes cannot both take a step."""
     for step in MIGRATIONS[version_of(db) :]:
         step(db)

@@ -1,11 +1,11 @@
 """The step from format 1 to format 2. Once released, it never changes."""
 
 import json
+import sqlite3
 from typing import Any
 
 import numpy as np
 from scipy.special import xlogy
-from sqlite_utils import Database
 
 from store.facts import joined
 
@@ -49,7 +49,7 @@ FROM (SELECT who, kind FROM events WHERE kind IN ('answer', 'amend') ORDER BY nu
 WHERE kind = 'answer' AND who NOT IN (SELECT who FROM leases WHERE NOT worklist)"""
 
 
-def step(db: Database) -> None:
+def step(db: sqlite3.Connection) -> None:
     for statement in _TABLES.split(";"):
         db.execute(statement)
     facts = {name: json.loads(text) for name, text in db.execute("SELECT name, json FROM facts").fetchall()}
@@ -68,7 +68,7 @@ def step(db: Database) -> None:
             )
 
 
-def _picks(db: Database, strategy: str) -> None:
+def _picks(db: sqlite3.Connection, strategy: str) -> None:
     """Format 1 only knew that a row was drawn. Its reach is the share of its cell that was, as its weights assumed."""
     served = db.execute(
         "SELECT row, who, CASE WHEN via = 'import' THEN at END FROM events_1 WHERE drawn "
@@ -85,7 +85,7 @@ def _picks(db: Database, strategy: str) -> None:
     share = taken / np.maximum(size, 1)
     blend = int((xlogy(taken, share) + xlogy(size - taken, 1 - share)).sum(axis=1).argmax())  # the likeliest
     question = None if strategy == "random" else 0
-    db.conn.executemany(
+    db.executemany(
         "INSERT INTO picks (row, who, reason, question, blend, reach) VALUES (?, ?, 'format 1', ?, ?, ?)",
         [(row, first[row][0], question, blend, share[blend, cell[blend, row]]) for row in picked.tolist()],
     )
@@ -101,5 +101,5 @@ def _in_random_import(rows: Any, imports: list[str | None], order: Any, cell: An
     return np.isin(batches, [at for at in set(imports) if at and far_back[batches == at].mean() > 0.25])
 
 
-def _array(db: Database, name: str) -> Any:
+def _array(db: sqlite3.Connection, name: str) -> Any:
     return joined(db.execute("SELECT npy FROM arrays WHERE name = ? ORDER BY part", [name]).fetchall())

@@ -23,6 +23,7 @@ from tests.benchmarks.cases import synthetic
 from tests.mock_chat import MockChat
 from tests.pools import synthetic_pool
 from tests.terminal import COMMAND, Terminal
+from tests.worklists import hand_out
 
 ROWS = ["--score", "score", "--id", "id", "--show", "text", "--seed", "0"]
 PLAN = [*ROWS, "--group", "group"]
@@ -124,8 +125,8 @@ def label(path, labels, people=("ana",), slips=0):
             item = audit.next_item(who)
             audit.label(item.id, truth[item.id] != (coin.random() < slips), who)
             times.append(1000 * (time.process_time() - before))
-    early, late = np.median(times[50:150]), np.median(times[-100:])
-    print(f"  next_item and label: {early:.1f} ms at the 100th, {late:.1f} ms at the {labels:,}th", flush=True)
+        answers = audit.progress().answers
+    print(f"  next_item and label, up to answer {answers:,}: {np.median(times[-100:]):.1f} ms", flush=True)
 
 
 def reading(path):
@@ -219,8 +220,15 @@ def update_and_pick(rows, groups):
 
 
 def labels(folder):
-    """20,000 labels, on 100,000 rows."""
-    label(path := start(folder, 100_000), 20_000)
+    """20,000 labels, on 100,000 rows. Most come by worklist, since each single one waits for the disk."""
+    truth = Truth(path := start(folder, 100_000))
+    label(path, 200)
+    with Audit.open(path) as audit:
+        while (wanted := 19_800 - audit.progress().labels) > 0:
+            with timed(f"a worklist of {min(wanted, 4000):,}, out and in"):
+                rows = hand_out(audit, "ana", min(wanted, 4000))
+                audit.import_labels(rows.assign(label=[truth[id] for id in rows["id"]]))
+    label(path, 200)
     reading(path)
     command("log", path)
 

@@ -161,3 +161,13 @@ def test_a_key_that_is_held_down_does_little_harm(audit, pool, key, labels):
         terminal.pause(1.5)
         assert terminal.quit() == 0
     assert audit.progress().labels == labels
+
+
+def test_a_blind_annotator_never_waits_for_pandas(audit):
+    with Terminal("label", audit.path, "--as", "ana", env={"PYTHONPROFILEIMPORTTIME": "1"}) as terminal:
+        first = terminal.row()
+        terminal.answer("y")
+        terminal.row(other_than=first)
+        assert terminal.quit() == 0
+    assert b" numpy" in terminal.output
+    assert b" pandas" not in terminal.output
