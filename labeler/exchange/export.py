@@ -94,7 +94,9 @@ def _groups(desk: Desk, rows: Ints) -> Any:
     cells = desk.cut_of(desk.latest).cells
     if not desk.ledger.plan.tags:
         return pd.array(list(desk.groupings[0]), "str").take(cells[0].group_of(rows))
-    sets, index = np.unique([each.group_of(rows) for each in cells], axis=1, return_inverse=True)
+    packed = np.packbits([each.group_of(rows) == 1 for each in cells], axis=0)  # eight tags to a byte sort faster
+    distinct, index = np.unique(packed, axis=1, return_inverse=True)
+    sets = np.unpackbits(distinct, axis=0)
     return pd.array([";".join(desk.groupings[tag][1] for tag in np.flatnonzero(each)) for each in sets.T], "str").take(
         index
     )
