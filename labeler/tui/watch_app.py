@@ -1,6 +1,7 @@
 """The lead's dashboard. It only reads."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -81,19 +82,26 @@ class WatchApp(AuditApp):
         for index, tab in enumerate(self._tabs.query(Tab)):
             tab.label = _tab_label(index, event.size.width)
 
-    def _read(self) -> None:
+    def _read(self, slow_parts: Sequence[str] = ()) -> None:
         audit, model = self.audit, self._model
         revision, status = audit.revision(), audit.status(model)
         reason = why_it_goes_on(audit.progress()) if status.is_latest else ""
+        for part in slow_parts:  # with many tags they take seconds, which the screen's thread must not spend
+            getattr(status, part)
         if model == self._model:  # else a key has asked for another meanwhile
             self._revision, self._status, self._reason = revision, status, reason
+
+    def _slow_parts(self) -> list[str]:
+        tab = self._tabs.active_pane
+        own = tab.SLOW_PARTS if isinstance(tab, WatchTab) else ()
+        return [*own] if self._metric in self._status.plan.metrics else [*own, "other_gaps"]
 
     async def _follow(self) -> None:
         while True:
             await asyncio.sleep(POLL_SECONDS)
             try:
                 if await asyncio.to_thread(self.audit.revision) != self._revision:
-                    await asyncio.to_thread(self._read)
+                    await asyncio.to_thread(self._read, self._slow_parts())
                     self._show()
             except FairlabelError as error:
                 self._revision = -1

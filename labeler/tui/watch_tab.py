@@ -14,6 +14,7 @@ from labeler.tui.chart_view import ChartView
 
 class WatchTab(TabPane):
     TITLE: ClassVar[str]
+    SLOW_PARTS: ClassVar[tuple[str, ...]] = ()  # those that it shows, of what a status works out on first use
 
     def __init__(self, heading: str, audit: Audit) -> None:
         super().__init__(heading, id=type(self).__name__)

@@ -30,6 +30,7 @@ def _heading(status: Status, chosen: Gap) -> str:
 
 class Overview(WatchTab):
     TITLE = "Overview"
+    SLOW_PARTS = ("history",)
 
     def compose(self) -> ComposeResult:
         yield Static(classes="heading", markup=False)
@@ -53,6 +54,7 @@ class Overview(WatchTab):
 
 class Shrinking(WatchTab):
     TITLE = "Shrinking"
+    SLOW_PARTS = ("history",)
 
     def compose(self) -> ComposeResult:
         yield Static(classes="exact")
@@ -114,6 +116,7 @@ class Calibration(WatchTab):
 
 class Rates(WatchTab):
     TITLE = "Rates"
+    SLOW_PARTS = ("other_gaps",)
 
     def show(self, status: Status, chosen: Gap) -> None:
         shown = [tables.rates(status), tables.scopes(status), tables.unlabeled(status), *tables.selection(status)]

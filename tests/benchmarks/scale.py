@@ -1,5 +1,7 @@
 """Every command, screen and call, on a small and a large input. Times are CPU time, unless they say "by the clock".
 
+A command's memory never reads lower than this process's own, which is about 150 MB.
+
 Name the cases to run, by default all: a number of rows of short text, or labels, models, groups, tags or annotators.
 """
 
@@ -205,7 +207,6 @@ def of_rows(folder, rows):
             call(audit.add_model, "v2", score="h0")
         call(estimate, pool, plan, label="truth")
         call(simulate, pool, plan, truth="truth")
-        command("--help")
         opening("demo, the first row", "─ row ", "demo")
         update_and_pick(rows, 2)
         update_and_pick(rows, 12)
@@ -254,6 +255,7 @@ def tags(folder):
     """64 tags, on 100,000 rows."""
     label(path := start(folder, 100_000, *ROWS, "--tags", "tags", tags=64), 200)
     reading(path)
+    command("export", path, folder / "all.parquet", "--rows", "all")
 
 
 def annotators(folder):
@@ -272,6 +274,7 @@ if __name__ == "__main__":
     parser.add_argument("cases", nargs="*", default=["2000", str(MILLION), *CASES])
     parser.add_argument("--keep", metavar="FOLDER", help="Leave each case's files in a new folder there, to profile.")
     asked = parser.parse_args()
+    command("--help")
     for name in asked.cases:
         print(CASES[name].__doc__ if name in CASES else f"{int(name):,} rows.", flush=True)
         with tempfile.TemporaryDirectory() as scratch:

@@ -13,7 +13,7 @@ TABS = [
     "Where the labels went",
     "With Δ in view",
     "one model",
-    "confirmed error",
+    "labels to search|errors gather",
 ]
 
 

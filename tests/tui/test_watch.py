@@ -3,11 +3,13 @@
 import asyncio
 import html
 import re
+import threading
 
 import numpy as np
 import pytest
 
 from labeler.display import charts
+from labeler.results import summary
 from labeler.tui.label_app import LabelApp
 from labeler.tui.watch_app import WatchApp
 from tests.annotators import label_some
@@ -86,3 +88,18 @@ def test_watch_goes_from_model_to_model(audit, pool):
     with Terminal("watch", audit.path, "--model", "v3") as terminal:
         assert terminal.ended() != 0
     assert b"no model 'v3'" in terminal.output
+
+
+def test_a_new_labels_history_is_not_worked_out_on_the_screens_thread(audit, pool, monkeypatch):
+    threads, trace = [], summary.trace
+    monkeypatch.setattr(summary, "trace", lambda *given: threads.append(threading.current_thread()) or trace(*given))
+    app = WatchApp(audit)
+
+    async def drive():
+        async with app.run_test() as pilot, asyncio.timeout(30):
+            label_some(audit, pool, 3)
+            while "3 labels" not in app.query_one("#state").content:
+                await pilot.pause(0.05)
+
+    asyncio.run(drive())
+    assert [thread is threading.main_thread() for thread in threads] == [True, False]
