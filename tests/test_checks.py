@@ -127,3 +127,19 @@ def test_ties_hold_nobody_up_when_only_rows_that_tell_nothing_are_left(make_audi
     say(audit, told_yes[-1], {"cy": True})
     label_some(audit, pool)
     assert (audit.status().stop_reason, audit.status().team.ties) == ("exhausted", 8)
+
+
+def test_a_visitor_makes_no_panel_of_one_who_checks_herself(audit, pool):
+    label_some(audit, pool, 1, "ana")
+    label_some(audit, pool, 1, "bo")
+    assert audit.status().standard == "panel"
+    label_some(audit, pool)
+    for status in (audit.status(), Audit.open(audit.path).status()):
+        said = status.to_dict()
+        assert status.stop_reason and status.standard == "one annotator"
+        assert said["finding"].endswith("The standard is one annotator's answers.")
+        assert any(f"not by a second one: {status.team.asked_twice} rows" in each for each in said["cautions"])
+    truth = truth_of(pool)
+    for opinion in audit.answers("ana"):
+        audit.label(opinion.item.id, truth[opinion.item.id], "bo")
+    assert audit.status().standard == "panel"

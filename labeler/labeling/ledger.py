@@ -83,6 +83,12 @@ class Ledger:
             return Standard("panel", True, judges)
         return Standard("one annotator", self._totals["slips"] > 0, judges)
 
+    @property
+    def standard_met(self) -> str:
+        """The name that results give it. A panel whose checks were mostly people's own repeats is none."""
+        name, totals = self.standard.name, self._totals
+        return "one annotator" if name == "panel" and totals["asked twice"] > totals["shared"] else name
+
     def state(self, row: int) -> RowState:
         return self._states.get(row, _UNTOUCHED)
 
@@ -192,6 +198,8 @@ class Ledger:
         totals["answers"] += sign * (len(state.by_people) + (state.decision is not None))
         totals["judged"] += sign * (len(state.by_people) < len(state.votes))
         totals["slips"] += sign * (len({event.label for event in labels}) > 1)
+        totals["asked twice"] += sign * state.was_asked_twice
+        totals["shared"] += sign * (len(people) > 1)
         if len(people) > 1 or (state.origin is not None and state.origin.sample != "random"):
             for who in people:
                 self._team[who] += sign

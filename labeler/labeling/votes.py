@@ -76,6 +76,11 @@ class RowState:
         return self.basis == Basis.TIED and len(self.people) == 1 and len(self.by_people) == 2
 
     @property
+    def was_asked_twice(self) -> bool:
+        """One person's own answers have settled it."""
+        return self.outcome is not None and self.outcome.established == "asked twice"
+
+    @property
     def people(self) -> set[str]:
         return {event.who for event in self.by_people}
 

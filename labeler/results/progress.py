@@ -20,7 +20,7 @@ def progress_of(desk: Desk, model: str, stop_reason: str | None) -> Progress:
         labels=desk.labels,
         answers=ledger.answers,
         ties=len(ledger.tied),
-        standard=desk.survey.standard.name,
+        standard=ledger.standard_met,
         width=max(defined, default=None),
         target=standings[0].goal.width,
         forecast=_forecast(desk, standings, stop_reason is not None),

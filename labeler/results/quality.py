@@ -62,7 +62,6 @@ def team_of(desk: Desk, parts: Sequence[Part]) -> Team:
         )
 
     paired = sorted({name for first, _ in pairs for name in groups[first.about]})
-    outcomes = (ledger.state(row).outcome for row in shared)
     return Team(
         annotators=tuple(annotator(who) for who, events in ledger.by_annotator.items() if events),
         judges=tuple(Judge(e.who, e.subject or "", e.prompt, e.at) for e in ledger.events if e.kind == Kind.JUDGE),
@@ -71,7 +70,7 @@ def team_of(desk: Desk, parts: Sequence[Part]) -> Team:
         errors_by_group=by_group(said),
         disagreements=len(ledger.disputed),
         ties=len(ledger.tied),
-        asked_twice=sum(each is not None and each.established == "asked twice" for each in outcomes),
+        asked_twice=sum(ledger.state(row).was_asked_twice for row in shared),
         put_off=len(ledger.put_off),
         seconds_per_label=team_pace(ledger),
         amendments=tuple(ledger.amendments),

@@ -104,7 +104,7 @@ def team_cautions(status: Status) -> Iterator[str]:
             f"Only a judge has answered {counted(status.judged, 'row')}. "
             "The intervals allow for its errors, as far as people's checks have measured them."
         )
-    if team.asked_twice and status.standard == "panel":
+    if team.asked_twice and (status.standard == "panel" or sum(each.role != "judge" for each in counting) > 1):
         yield f"Checked by the person who first answered, and not by a second one: {counted(team.asked_twice, 'row')}."
     if team.put_off:
         yield f"Put off and still to be answered: {counted(team.put_off, 'row')}."
