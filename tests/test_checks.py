@@ -3,6 +3,7 @@
 import pytest
 
 from labeler import Audit
+from labeler.display import tables
 from tests.annotators import label_some, truth_of
 from tests.pools import synthetic_pool
 
@@ -143,3 +144,38 @@ def test_a_visitor_makes_no_panel_of_one_who_checks_herself(audit, pool):
     for opinion in audit.answers("ana"):
         audit.label(opinion.item.id, truth[opinion.item.id], "bo")
     assert audit.status().standard == "panel"
+
+
+def errors_of(audit):
+    return {each["name"]: each["errors"] for each in audit.status().to_dict()["team"]["annotators"]}
+
+
+@pytest.fixture
+def tied(make_audit, pool):
+    """Two people answer 20 rows, and bo gets the last five wrong."""
+    audit = make_audit(overlap=1)
+    label_some(audit, pool, 20)
+    label_some(audit, pool, 15, "bo")
+    return audit, label_some(audit, pool, 5, "bo", flip=True)
+
+
+def test_open_ties_give_no_error_rate_and_then_widen_it(tied, pool):
+    (audit, ids), truth = tied, truth_of(pool)
+    unknown = {"checked": 15, "wrong": 0, "unresolved": 5, "rate": None, "stands_out": False}
+    assert errors_of(audit) == {"ana": unknown, "bo": unknown}
+    assert tables.errors(audit.status()).rows[1] == ["bo", "15", "0", "5", "not known"]
+    for id in ids[:3]:
+        audit.decide(id, truth[id], "lead")
+    partly = errors_of(audit)["bo"]
+    for id in ids[3:]:
+        audit.decide(id, truth[id], "lead")
+    ana, bo = errors_of(audit)["ana"], errors_of(audit)["bo"]
+    assert (partly["wrong"], partly["unresolved"], ana["rate"]["mean"], bo["rate"]["mean"]) == (3, 2, 0, 0.25)
+    assert partly["rate"]["high"] >= bo["rate"]["high"]
+
+
+def test_deciding_ties_in_ones_own_favor_clears_nobody(tied, pool):
+    (audit, ids), truth = tied, truth_of(pool)
+    for id in ids:
+        audit.decide(id, not truth[id], "bo")
+    assert (errors_of(audit)["bo"]["unresolved"], errors_of(audit)["bo"]["rate"]) == (5, None)

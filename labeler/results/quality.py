@@ -9,10 +9,12 @@ import numpy as np
 
 from labeler.labeling.desk import Desk
 from labeler.labeling.ledger import Ledger
+from labeler.labeling.votes import RowState
 from labeler.results.pace import own_pace, team_pace
 from labeler.results.parts import Part
 from labeler.results.team import Agreement, Annotator, Errors, Judge, Team
 from labeler.stats.agreement import observed_rate, stands_out
+from labeler.stats.intervals import Interval
 from labeler.stats.sample.answers import Basis
 from store import Event, Kind
 
@@ -22,6 +24,7 @@ class _Said(NamedTuple):
     row: int
     checked: bool
     wrong: float  # 1 or 0 if it was checked, and else its chance of being wrong
+    unresolved: bool = False  # it is contradicted, and nobody but its author has settled that
 
 
 def team_of(desk: Desk, parts: Sequence[Part]) -> Team:
@@ -39,9 +42,8 @@ def team_of(desk: Desk, parts: Sequence[Part]) -> Team:
         for each in chosen:
             for name in groups[each.row]:
                 split[name].append(each)
-        return {
-            name: _errors(split[name], chosen, level) for name in sorted(split) if any(e.checked for e in split[name])
-        }
+        found = {name: _errors(split[name], chosen, level) for name in sorted(split)}
+        return {name: errors for name, errors in found.items() if errors.checked or errors.unresolved}
 
     def annotator(who: str) -> Annotator:
         answers = {event.row: event for event in ledger.by_annotator[who].values() if event.kind != Kind.LATER}
@@ -78,19 +80,39 @@ def team_of(desk: Desk, parts: Sequence[Part]) -> Team:
 
 
 def _checked(ledger: Ledger, rows: Sequence[int]) -> Iterator[_Said]:
-    """An answer that breaks a tie is right by definition, as is a person's over a judge's, so neither is counted."""
+    """Against a panel, a person's own repeat is no check."""
+    is_panel = ledger.standard_met == "panel"
     for row in rows:
         state = ledger.state(row)
-        if state.outcome is None or state.basis != Basis.SETTLED or state.counted is None:
+        if is_panel and state.was_asked_twice:
             continue
-        votes = [vote for vote in state.votes if vote.via == "judge"]
-        if state.outcome.established != "one answer":
-            people = [vote for vote in state.labels if not ledger.is_expert(vote.who)]
-            broke_a_tie = state.outcome.established in ("panel", "asked twice") and len(people) == 3
-            votes += people[:2] if broke_a_tie and all(vote.via != "import" for vote in people) else people
-        yield from (
-            _Said(vote.who, row, True, vote.label != state.counted.label) for vote in votes if vote.label is not None
-        )
+        for vote in _tested(ledger, state):
+            if _is_unresolved(state, vote):
+                yield _Said(vote.who, row, False, 0, unresolved=True)
+            elif state.counted is not None:
+                yield _Said(vote.who, row, True, vote.label != state.counted.label)
+
+
+def _tested(ledger: Ledger, state: RowState) -> list[Event]:
+    """An answer that breaks a tie is right by definition, as is a person's over a judge's, so neither is counted."""
+    if state.outcome is None or state.basis not in (Basis.SETTLED, Basis.TIED):
+        return []
+    votes = [vote for vote in state.votes if vote.via == "judge" and vote.label is not None]
+    if state.outcome.established == "one answer":
+        return votes
+    people = [vote for vote in state.labels if not ledger.is_expert(vote.who)]
+    broke_a_tie = state.outcome.established in ("panel", "asked twice") and len(people) == 3
+    return votes + (people[:2] if broke_a_tie and all(vote.via != "import" for vote in people) else people)
+
+
+def _is_unresolved(state: RowState, vote: Event) -> bool:
+    """It is contradicted in a tie, or it prevails over somebody else's only by its author's word."""
+    against = {other.who for other in state.labels if other.label != vote.label}
+    if state.counted is None:
+        return bool(against)
+    deciding = [state.decision] if state.decision else state.labels
+    backers = {other.who for other in deciding if other.label == state.counted.label}
+    return vote.label == state.counted.label and backers == {vote.who} and bool(against - backers)
 
 
 def _unchecked(ledger: Ledger, part: Part) -> Iterator[_Said]:
@@ -115,11 +137,14 @@ def _groups_by_row(parts: Sequence[Part], rows: set[int]) -> dict[int, list[str]
 
 def _errors(own: Sequence[_Said], everyone: Sequence[_Said], level: float) -> Errors:
     checked, all_checked = ([int(each.wrong) for each in said if each.checked] for said in (own, everyone))
-    if not checked:
-        return Errors()
+    count, wrong, unresolved = len(checked), sum(checked), sum(each.unresolved for each in own)
+    # Errors gather in the disputes. While most of those are open, the other checks are mainly the ones that went well.
+    if not checked or unresolved > wrong:
+        return Errors(count, wrong, unresolved)
     # With no check gone wrong, the prior's share is no evidence that they ever err.
-    share = sum(each.wrong for each in own) / len(own) if any(checked) else 0
-    rate = observed_rate(share * len(checked), len(checked), level)
-    return Errors(
-        len(checked), sum(checked), rate, stands_out(sum(checked), len(checked), sum(all_checked), len(all_checked))
-    )
+    share = sum(each.wrong for each in own) / (len(own) - unresolved) if wrong else 0
+    at_worst = share + (1 - share) * unresolved / (count + unresolved)
+    rate, worst = (observed_rate(each * count, count, level) for each in (share, at_worst))
+    assert rate is not None and worst is not None
+    is_worse = stands_out(wrong, count, sum(all_checked), len(all_checked))
+    return Errors(count, wrong, unresolved, Interval(rate.mean, rate.low, worst.high), is_worse)

@@ -20,6 +20,7 @@ class Errors:
 
     checked: int = 0
     wrong: int = 0
+    unresolved: int = 0  # contradicted, and tied or upheld only by their author; if more than `wrong`, there is no rate
     rate: Interval | None = None  # of all those answers: checks favor the doubtful ones, and this allows for that
     stands_out: bool = False  # as worse than the other annotators, or the other groups
 

@@ -21,7 +21,8 @@ def _erred(errors: Errors) -> dict[str, str]:
     return {
         "Checked": f"{errors.checked:,}",
         "Wrong": f"{errors.wrong:,}",
-        "Error rate": rate_span(errors.rate),
+        "Unresolved": f"{errors.unresolved:,}" if errors.unresolved else "",
+        "Error rate": rate_span(errors.rate) if errors.rate else "not known",
         "Note": "stands out" if errors.stands_out else "",
     }
 
@@ -49,7 +50,8 @@ def agreement(status: Status) -> TextTable:
 
 
 def errors(status: Status) -> TextTable:
-    records = [{"Name": _name(each)} | _erred(each.errors) for each in status.team.annotators if each.errors.checked]
+    tested = [each for each in status.team.annotators if each.errors.checked or each.errors.unresolved]
+    records = [{"Name": _name(each)} | _erred(each.errors) for each in tested]
     return of_records("Errors against the standard", records)
 
 
