@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from store.connection import Connection
 
+# An ended lease on this row, which no pool has, records that its holder has left.
+_NO_ROW = -1
+
 
 class Lease(NamedTuple):
     row: int
@@ -18,7 +21,14 @@ class Leases:
         self._connection = connection
 
     def all(self) -> list[Lease]:
-        return list(map(Lease._make, self._connection.read("SELECT row, who, expires, worklist FROM leases")))
+        sql = f"SELECT row, who, expires, worklist FROM leases WHERE row != {_NO_ROW}"
+        return list(map(Lease._make, self._connection.read(sql)))
+
+    def gone(self) -> set[str]:
+        return {who for (who,) in self._connection.read(f"SELECT who FROM leases WHERE row = {_NO_ROW}")}
+
+    def set_gone(self, who: str, gone: bool) -> None:
+        (self.put if gone else self.drop)([Lease(_NO_ROW, who, 0)])
 
     def put(self, leases: Iterable[Lease]) -> None:
         self._connection.db.executemany(

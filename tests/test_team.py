@@ -113,3 +113,32 @@ def test_a_withdrawn_person_holds_no_row_after_an_undo(audit, pool):
     audit.withdraw("ana", "lead")
     audit.undo("ana")
     assert audit.next_item("bo").id == id
+
+
+def until_they_wait(audit, pool, who):
+    with pytest.raises(RowsLeased) as wait:
+        label_some(audit, pool, who=who)
+    return str(wait.value)
+
+
+def test_a_team_that_needs_the_expert_is_told_so_and_goes_on_with_another(make_audit, pool):
+    audit = make_audit(expert="eve", width=0.3)
+    label_some(audit, pool, 3)
+    assert not audit.status().waits_for_expert
+    assert until_they_wait(audit, pool, "ana").startswith("The audit waits for an expert: 'eve'.")
+    assert "It waits for an expert ('eve')" in audit.status().to_dict()["state"]
+    audit.amend("lead", expert=["eve", "fay"])
+    audit.release("ana")
+    label_some(audit, pool, who="fay")
+    assert audit.status().stop_reason and not audit.status().waits_for_expert
+
+
+def test_an_expert_waits_for_no_colleague_who_has_left(make_audit, pool):
+    audit = make_audit(expert="eve")
+    for _ in range(2):  # the second time, she has come back
+        label_some(audit, pool, 3)
+        assert "The others answer first: 'ana'." in until_they_wait(audit, pool, "eve")
+        assert Audit.open(audit.path).release("Ana") == 0
+        labels = audit.status().labels
+        label_some(audit, pool, 8, "eve")
+        assert audit.status().labels > labels

@@ -11,6 +11,7 @@ from labeler.exchange.tickets import ticket
 from labeler.exchange.tools import doccano, label_studio, prodigy
 from labeler.exchange.tools.tasks import Task
 from labeler.labeling.state import State
+from labeler.labeling.waiting import why_nothing
 from labeler.printable import quoted
 from labeler.tables.files import already_exists, whole_file
 from store import Lease
@@ -58,9 +59,10 @@ def _lease(state: State, annotator: str, count: int) -> list[Lease]:
     who = state.person(annotator)
     if state.stop_reason():
         raise InputError("The audit has stopped, so it needs no more labels. To go on, amend its plan.")
-    if not (picks := state.serving(who).next(count)):
+    serving = state.serving(who)
+    if not (picks := serving.next(count)):
         raise RowsLeased(
-            f"Nothing is there for {quoted(who)} yet: what the audit still needs is with others, or for others.\n"
+            f"Nothing is there for {quoted(who)} yet. {why_nothing(serving)}\n"
             "Import the worklists that are out, or write one for a teammate or the expert."
         )
     # The order of the picks would hint at the rows' groups and scores, and that of a sorted pool at anything.

@@ -9,6 +9,7 @@ import numpy as np
 from labeler.errors import InputError, RowsLeased
 from labeler.labeling.items import Item, Opinion, Why
 from labeler.labeling.state import State
+from labeler.labeling.waiting import why_nothing
 from labeler.printable import listing
 from labeler.stats.policy.picking import shares
 from store import Event, Kind
@@ -28,11 +29,10 @@ def next_item(state: State, annotator: str, after_stop: bool) -> Item | None:
         else:
             serving = state.serving(who)
             picks = list(islice(serving.second_opinions(), 1)) if stopped else serving.next(1)
+            if not picks and not stopped:
+                raise RowsLeased(why_nothing(serving))
             rows = [lease.row for lease in state.leases.hand_out(picks, who)]
-        items = state.items(rows)
-    if not items and not stopped:
-        raise RowsLeased("Nothing is there for you yet: what the audit still needs is with others. Try again shortly.")
-    return next(iter(items), None)
+        return next(iter(state.items(rows)), None)
 
 
 def label_number(label: object, classes: Sequence[str]) -> int:

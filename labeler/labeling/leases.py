@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence
+from datetime import datetime
 
 from labeler.stats.policy.picking import Pick
-from store import AuditFile, Handout, Lease, timestamp
+from store import AuditFile, Event, Handout, Lease, timestamp
 
 # A row goes to someone else when its holder has neither answered nor asked for it again for this long.
 LEASE_SECONDS = 600.0
@@ -22,6 +23,12 @@ class Leases:
     def in_force(self) -> list[Lease]:
         now = time.time()
         return [lease for lease in self.all() if lease.expires > now]
+
+    def at_work(self, latest: Iterable[Event]) -> set[str]:
+        """Those who hold a row, or gave one of these answers a few minutes ago and have not left since."""
+        since, last_seen = time.time() - LEASE_SECONDS, {event.who: event.at for event in latest}
+        lately = {who for who, at in last_seen.items() if datetime.fromisoformat(at).timestamp() > since}
+        return (lately - self._file.leases.gone()) | {lease.who for lease in self.in_force()}
 
     def on_worklists(self) -> list[Lease]:
         return [lease for lease in self.all() if lease.worklist]
@@ -50,10 +57,12 @@ class Leases:
     def release(self, who: str, *, worklists: bool) -> int:
         held = [lease for lease in self.in_force() if lease.who == who and (worklists or not lease.worklist)]
         self.end(held)
+        self._file.leases.set_gone(who, True)
         return len(held)
 
     def answered(self, who: str, rows: Collection[int]) -> None:
         now = time.time()
+        self._file.leases.set_gone(who, False)
         self._drop(lambda lease: lease.row in rows and (lease.who == who or lease.expires < now))
 
     def imported(self, rows: Collection[int | None]) -> None:

@@ -1,9 +1,7 @@
 """An open audit file with the desk that follows from it, kept in step with other processes."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from threading import RLock
@@ -90,10 +88,8 @@ class State:
         )
 
     def serving(self, who: str) -> Serving:
-        in_force, since = self.leases.in_force(), time.time() - leases.LEASE_SECONDS
-        last_seen = {event.who: event.at for event in self.ledger.latest}
-        at_work = {name for name, at in last_seen.items() if datetime.fromisoformat(at).timestamp() > since}
-        return Serving(self.desk, who, {lease.row for lease in in_force}, at_work | {lease.who for lease in in_force})
+        held = {lease.row for lease in self.leases.in_force()}
+        return Serving(self.desk, who, held, self.leases.at_work(self.ledger.latest))
 
     def row_of(self, id: str) -> int:
         if not (found := self.file.rows.find([str(id)])):

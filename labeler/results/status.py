@@ -158,6 +158,7 @@ class Status:
     carried: int  # labels from an earlier audit
     cannot_tell: int
     stop_reason: str | None  # width, verdict, budget or exhausted
+    waits_for_expert: bool  # it has not stopped, and has nothing for anybody else
     width: float | None  # of the widest interval that labels go to
     worse_than_chance: bool  # the labels show that rows predicted yes are positive less often than the others
     gaps: tuple[Gap, ...]

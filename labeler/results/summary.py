@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from labeler.labeling.desk import Desk
+from labeler.labeling.waiting import needs_only_an_expert
 from labeler.pool.source import Source
 from labeler.results.gaps import gaps_of
 from labeler.results.groups import groups_of
@@ -61,6 +62,10 @@ def summarize(desk: Desk, model: str, source: Source, stop_reason: str | None, s
         carried=labels(Drawn.CARRIED),
         cannot_tell=int((answers.basis == Basis.UNTOLD).sum()),
         stop_reason=stop_reason,
+        waits_for_expert=stop_reason is None
+        and model == desk.latest
+        and model in ledger.models
+        and needs_only_an_expert(desk),
         width=progress.width,
         worse_than_chance=estimate.worse_than_chance(),
         gaps=planned,

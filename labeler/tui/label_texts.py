@@ -9,7 +9,7 @@ from labeler.display.units import counted, duration, points, target_points
 from labeler.display.wording import answer_word
 from labeler.errors import FairlabelError, RowsLeased
 from labeler.labeling.items import Item, Opinion
-from labeler.printable import listing, one_line
+from labeler.printable import one_line
 from labeler.results.status import Progress
 
 _BAR = 12
@@ -34,8 +34,8 @@ class LabelTexts:
         self.holds_row = False
         try:
             item = self.audit.next_item(self.who, after_stop=self.after_stop)
-        except RowsLeased:
-            return "Waiting", f"{self._waits_for()}\n\nThis screen goes on by itself when a row comes for you."
+        except RowsLeased as wait:
+            return "Waiting", f"{wait}\n\nThis screen goes on by itself when a row comes for you."
         except FairlabelError as error:
             return "Cannot get a row", f"{error}\n\nYour earlier answers are safe. This screen keeps trying."
         if item is not None:
@@ -44,18 +44,6 @@ class LabelTexts:
         wanted = self.audit.second_opinions_wanted(self.who)
         offer = f"\n\nPress o to give a second opinion on {counted(wanted, 'row')}." if wanted else ""
         return "Finished", self.stop_words() + offer
-
-    def _waits_for(self) -> str:
-        experts = self.audit.plan.expert
-        if self.who.strip().casefold() in map(str.casefold, experts):
-            return "The others answer first. As an expert, you get only the rows that are worth your time."
-        if experts:
-            return f"What the audit still needs is with others, or waits for an expert: {listing(experts)}."
-        if self.audit.progress().ties:
-            return (
-                "What the audit still needs is with others, or is a tie. The lead settles ties with fairlabel review."
-            )
-        return "The rows that the audit still needs are with other people, or wait for them."
 
     def lists(self, item: Item | None) -> bool:
         return item is not None and any(each.item.id == item.id for each in self._latest)

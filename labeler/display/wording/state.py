@@ -3,7 +3,7 @@
 from labeler.display.units import counted, duration, points, target_points
 from labeler.display.wording.terms import answer_word, unlabeled_rows
 from labeler.labeling.items import Why
-from labeler.printable import quoted
+from labeler.printable import listing, quoted
 from labeler.results.status import Forecast, Status
 
 STOPS = {
@@ -38,7 +38,13 @@ def state_sentence(status: Status) -> str:
         return f"From {labeled}. New labels go to {quoted(status.models[-1].name)}, and count for this model too."
     if status.stop_reason:
         return f"Stopped at {labeled}: {stop_clause(status)}.{_remedy(status)}"
-    return f"Not finished: {labeled}, and {to_go(status.forecast)}.{_aim_of_change(status)}"
+    return f"Not finished: {labeled}, and {to_go(status.forecast)}.{_wait(status)}{_aim_of_change(status)}"
+
+
+def _wait(status: Status) -> str:
+    if not status.waits_for_expert:
+        return ""
+    return f" It waits for an expert ({listing(status.plan.expert)}): nobody else can go on until then."
 
 
 def stop_clause(status: Status) -> str:
