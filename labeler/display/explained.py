@@ -3,7 +3,8 @@
 import shlex
 
 from labeler.display.tables import TextTable
-from labeler.display.units import counted, gap_span, percent, rate_span
+from labeler.display.units import counted, gap_span, percent, rate_span, ratio_span
+from labeler.display.wording.terms import ratio_title
 from labeler.printable import listing, one_line, printable, quoted
 from labeler.results.explanation import (
     Breakdown,
@@ -13,7 +14,6 @@ from labeler.results.explanation import (
     Finding,
     NamedGap,
     Search,
-    SliceGap,
     Split,
     WrongRow,
 )
@@ -35,6 +35,11 @@ def gap_sentences(explanation: Explanation) -> list[str]:
     said = [
         f"The {METRICS[each.metric].title} gap of {one_line(each.group)} to {one_line(each.reference)} is "
         f"{gap_span(each.gap)}{' points' if each.gap else ''}."
+        + (
+            f" The ratio of their {ratio_title(explanation.plan, each.metric)} is {ratio_span(each.ratio)}."
+            if each.ratio
+            else ""
+        )
         for each in explanation.gaps
     ]
     if explanation.gaps_left_out:
@@ -42,8 +47,8 @@ def gap_sentences(explanation: Explanation) -> list[str]:
     return said
 
 
-def gap_name(gap: NamedGap | SliceGap | Split) -> str:
-    return f"Δ {gap.metric}: {one_line(gap.group, 30)}"
+def gap_name(gap: NamedGap, by_ratio: bool) -> str:
+    return f"{'Ratio' if by_ratio else 'Δ'} {gap.metric}: {one_line(gap.group, 30)}"
 
 
 # Slices
@@ -120,18 +125,19 @@ def split_sentence(by: Breakdown, split: Split) -> str:
 def threshold_table(explanation: Explanation) -> TextTable:
     """It has no rows where there is no curve."""
     points = explanation.thresholds.points if explanation.thresholds else ()
+    by_ratio = explanation.plan.ratio is not None
     rows = [
         [
             ("decisions" if point.threshold is None else f"{point.threshold:g}") + (" (now)" if point.current else ""),
             f"{point.selection_rate:.1%}",
             rate_span(point.error),
-            *(gap_span(each.gap) for each in point.gaps),
+            *(ratio_span(each.ratio) if by_ratio else gap_span(each.gap) for each in point.gaps),
         ]
         for point in points
     ]
     return TextTable(
         f"Other thresholds ({percent(explanation.plan.level)} bands, which hold at all thresholds at once)",
-        ["Threshold", "Says yes", "Error", *map(gap_name, points[0].gaps if points else ())],
+        ["Threshold", "Says yes", "Error", *(gap_name(each, by_ratio) for point in points[:1] for each in point.gaps)],
         rows,
     )
 
@@ -141,14 +147,16 @@ def threshold_sentences(explanation: Explanation, audit: str) -> list[str]:
         return []
     now = next(point for point in curve.points if point.current)
     if curve.suggested is None:
-        said = "These labels point to no threshold that narrows a gap at little cost in error."
+        mends = "brings a ratio nearer to 1" if curve.by_ratio else "narrows a gap"
+        said = f"These labels point to no threshold that {mends} at little cost in error."
         others = (point for point in curve.points if not point.current)
         chosen = min(others, key=lambda point: abs(point.selection_rate - now.selection_rate)).threshold
         lead = "To test one all the same, add it as a model and label on:"
     else:
         then = next(point for point in curve.points if point.threshold == curve.suggested)
+        best = "ratio looks nearest to 1" if curve.by_ratio else "gap looks smallest"
         said = (
-            f"At little cost in error, the gap looks smallest at the threshold {curve.suggested:g}, "
+            f"At little cost in error, the {best} at the threshold {curve.suggested:g}, "
             f"which says yes to {then.selection_rate:.1%} of rows in place of {now.selection_rate:.1%}."
         )
         chosen, lead = curve.suggested, "To confirm it, add it as a model and label on:"

@@ -10,8 +10,12 @@ from labeler.stats.intervals import Interval
 
 def gap_curve(curve: Curve, gap: int = 0) -> Chart:
     """`gap` is a place in each point's `gaps`."""
-    marks = [*_band(curve, [point.gaps[gap].gap for point in curve.points]), Mark("rule", "target", "no gap", y=[0])]
-    return Chart(gap_name(curve.points[0].gaps[gap]), "threshold", "gap, in points", marks)
+    title, gaps = gap_name(curve.points[0].gaps[gap], curve.by_ratio), [point.gaps[gap] for point in curve.points]
+    if curve.by_ratio:
+        marks = [*_band(curve, [each.ratio for each in gaps], 1), Mark("rule", "target", "no gap", y=[1])]
+        return Chart(title, "threshold", "ratio", marks)
+    marks = [*_band(curve, [each.gap for each in gaps]), Mark("rule", "target", "no gap", y=[0])]
+    return Chart(title, "threshold", "gap, in points", marks)
 
 
 def error_curve(curve: Curve) -> Chart:
@@ -19,13 +23,13 @@ def error_curve(curve: Curve) -> Chart:
     return Chart("Overall error", "threshold", "wrong, %", marks, from_zero=True)
 
 
-def _band(curve: Curve, intervals: Sequence[Interval | None]) -> list[Mark]:
+def _band(curve: Curve, intervals: Sequence[Interval | None], scale: int = 100) -> list[Mark]:
     drawn = {
         point.threshold: each
         for point, each in zip(curve.points, intervals, strict=True)
         if each and point.threshold is not None
     }
-    means, lows, highs = ([100 * getattr(each, end) for each in drawn.values()] for end in ("mean", "low", "high"))
+    means, lows, highs = ([scale * getattr(each, end) for each in drawn.values()] for end in ("mean", "low", "high"))
     now = [point.threshold for point in curve.points if point.current and point.threshold is not None]
     return [
         Mark("area", "bc", "band", list(drawn), highs, lows),

@@ -16,7 +16,7 @@ def _leading(status: Status, curve: Curve) -> tuple[int, str]:
     """The leading gap's place on the curve or, if it is not followed, the largest one's; and its name."""
     gap, gaps = leading_gap(status), curve.points[0].gaps
     at = next((at for at, each in enumerate(gaps) if (each.group, each.metric) == (gap.group, gap.metric)), 0)
-    return at, f"Gap for {gap_label(status.plan, gaps[at].group, gaps[at].metric)}"
+    return at, f"{'Ratio' if curve.by_ratio else 'Gap'} for {gap_label(status.plan, gaps[at].group, gaps[at].metric)}"
 
 
 def threshold_image(status: Status, curve: Curve) -> str:

@@ -84,6 +84,7 @@ class NamedGap:
     reference: str
     metric: str
     gap: Interval | None
+    ratio: Interval | None  # only where the plan judges the ratio
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,7 @@ class Point:
 @dataclass(frozen=True)
 class Curve:
     points: tuple[Point, ...]  # from the most rows predicted yes to the fewest
+    by_ratio: bool  # the plan judges ratios, and so does the suggestion
     suggested: float | None
     score: str | None  # the column for `add-model`; None if that could not read it as the chance of yes
     source: str | None  # the file that holds it, if not the pool

@@ -3,6 +3,7 @@
 from labeler.labeling.desk import Desk
 from labeler.results.gaps import Verdicts
 from labeler.results.parts import parts_of
+from labeler.results.sizes import gaps_and_ratios
 from labeler.results.status import ModelGap, ModelSummary
 from labeler.stats.intervals import Interval, as_intervals
 from labeler.stats.posteriors.estimate import Estimate
@@ -22,11 +23,15 @@ def model_gaps(desk: Desk, model: str) -> tuple[ModelGap, ...]:
     """In the order of `Status.gaps`."""
     parts, verdicts = parts_of(desk, desk.own_questions(model)), verdicts_of(desk, model)
     return tuple(
-        ModelGap(part.names[group], metric, part.is_too_small(group), gap, verdicts.get((part.names[group], metric)))
+        ModelGap(
+            part.names[group], metric, part.is_too_small(group), *figures, verdicts.get((part.names[group], metric))
+        )
         for metric in parts[0].goal.metrics
         for part in parts
         for goal in [part.of_all_groups(metric)]
-        for group, gap in zip(goal.others, as_intervals(part.estimate.gaps(goal)), strict=True)
+        for group, figures in zip(
+            goal.others, gaps_and_ratios(part.estimate, goal, goal.ratio is not None), strict=True
+        )
     )
 
 

@@ -121,6 +121,7 @@ class ModelGap:
     metric: str
     too_small: bool
     bc: Interval | None
+    ratio: Interval | None  # only where the plan judges the ratio
     verdict: str | None
 
 

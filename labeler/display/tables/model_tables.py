@@ -2,10 +2,10 @@
 
 from labeler.display.tables.gap_tables import gap_title, which
 from labeler.display.tables.text_table import TextTable, of_records
-from labeler.display.units import UNDEFINED, gap_span, probability, rate_span, signed
+from labeler.display.units import UNDEFINED, gap_span, probability, rate_span, ratio_span, signed
 from labeler.display.wording.changes import is_certain
 from labeler.display.wording.choosing import measures
-from labeler.display.wording.terms import metric_title, reference_name
+from labeler.display.wording.terms import metric_title, ratio_title, reference_name
 from labeler.printable import one_line
 from labeler.results.comparison import Change, Comparison
 from labeler.results.status import Status
@@ -22,6 +22,7 @@ def models(status: Status) -> TextTable:
             "Group": one_line(gap.group),
             "Metric": "" if same_measure else f"{gap.metric} {one_line(model.positive or '')}".strip(),
             "Gap": gap_span(gap.bc),
+            "Ratio": "" if status.plan.ratio is None else ratio_span(gap.ratio),
             "Verdict": gap.verdict or "",
         }
         for model in shown
@@ -40,16 +41,27 @@ def changes(comparison: Comparison) -> TextTable:
             return UNDEFINED
         return f"{each.smaller:.0%}" if is_certain(each) else probability(each.smaller)
 
-    records = [
-        which(plan, each.group, each.metric)
-        | {
+    def figures(each: Change) -> dict[str, str]:
+        if plan.ratio is not None:
+            return {
+                "Old": ratio_span(each.old_ratio),
+                "New": ratio_span(each.new_ratio),
+                "Chance it is nearer to 1": shrank(each),
+            }
+        return {
             "Old": signed(each.old.mean if each.old else None),
             "New": signed(each.new.mean if each.new else None),
             "Change": gap_span(each.change),
             "Chance it shrank": shrank(each),
         }
+
+    records = [
+        which(plan, each.group, each.metric) | figures(each)
         for each in sorted(comparison.changes, key=lambda each: each.too_small)
     ]
+    if plan.ratio is not None:
+        shares = " and the ".join(ratio_title(plan, metric) for metric in plan.metrics)
+        return of_records(f"Ratio to {reference_name(plan)} of the {shares}", records)
     return of_records(gap_title(plan, exact=all(map(is_certain, comparison.changes))), records)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from labeler.display.tables.gap_tables import which
 from labeler.display.tables.plan_tables import prediction
 from labeler.display.tables.text_table import TextTable, of_records
-from labeler.display.units import counted, gap_span, rate_span
+from labeler.display.units import counted, gap_span, rate_span, ratio_span
 from labeler.display.wording.changes import outcome
 from labeler.display.wording.choosing import largest_gap, measured_classes
 from labeler.display.wording.rules import standard_sentence
@@ -78,13 +78,15 @@ def stops(status: Status) -> TextTable:
 def choice(status: Status) -> TextTable:
     """One row to a model."""
     records, has_accuracy = [], status.labels and not any(measured_classes(status).values())
+    by_ratio = status.plan.ratio is not None
     for model in status.audited_models:
-        gap, verdicts = largest_gap(model), [each.verdict for each in model.gaps if each.verdict]
+        gap, verdicts = largest_gap(model, status.plan), [each.verdict for each in model.gaps if each.verdict]
         records.append(
             {
                 "Model": one_line(model.name),
                 "Accuracy, all rows": rate_span(model.accuracy) if has_accuracy else "",
-                "Largest gap, in points": gap_span(gap.bc if gap else None),
+                "Ratio furthest from 1": ratio_span(gap.ratio if gap else None) if by_ratio else "",
+                "Largest gap, in points": "" if by_ratio else gap_span(gap.bc if gap else None),
                 "For": one_line(gap.group) if gap else "",
                 "Verdicts": ", ".join(f"{verdicts.count(each)} {each}" for each in sorted(set(verdicts))),
             }
@@ -98,12 +100,13 @@ def head_to_head(comparisons: Sequence[Comparison]) -> TextTable:
             changed = (each for each in comparison.changes if outcome(each, comparison.plan) == came_out)
             return some(gap_label(comparison.plan, each.group, each.metric) for each in changed) or "none"
 
+        measure = "" if comparison.plan.ratio is None else ", as ratios"
         return {
             "From": one_line(comparison.old),
             "To": one_line(comparison.new),
             "Accuracy changes by": gap_span(comparison.accuracy) if comparison.labels else "",
-            "Gaps that clearly shrank": groups("shrank"),
-            "Gaps that clearly grew": groups("grew"),
+            f"Gaps that clearly shrank{measure}": groups("shrank"),
+            f"Gaps that clearly grew{measure}": groups("grew"),
         }
 
     return of_records("Head to head, in points", list(map(record, comparisons)))

@@ -7,6 +7,7 @@ from labeler.display.wording.changes import (
     comparison_finding,
     comparison_notes,
     leading_change,
+    reversed_warnings,
 )
 from labeler.display.wording.findings import finding, gap_sentence, leading_gap
 from labeler.display.wording.rules import aim_sentence, limit_name, rule_sentence, standard_sentence
@@ -32,6 +33,7 @@ __all__ = [
     "metric_title",
     "ratio_title",
     "reference_name",
+    "reversed_warnings",
     "rule_sentence",
     "standard_sentence",
     "state_sentence",

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from labeler.display.units import points, rate_span
+from labeler.display.units import points, rate_span, ratio_span
 from labeler.display.wording.terms import is_clear, some
+from labeler.plan import Plan
 from labeler.printable import one_line, quoted
 from labeler.results.comparison import Comparison
+from labeler.results.sizes import size_of
 from labeler.results.status import ModelGap, ModelSummary, Status
 
 
@@ -21,18 +23,18 @@ def measured_classes(status: Status) -> dict[str, str | None]:
     }
 
 
-def largest_gap(model: ModelSummary) -> ModelGap | None:
+def largest_gap(model: ModelSummary, plan: Plan) -> ModelGap | None:
     """By its best estimate."""
     judged = (gap for gap in model.gaps if gap.bc and not gap.too_small)
-    return max(judged, key=_size, default=None)
+    return max(judged, key=lambda gap: _size(gap, plan), default=None)
 
 
-def _size(gap: ModelGap | None) -> float:
-    return abs(gap.bc.mean) if gap and gap.bc else float("inf")
+def _size(gap: ModelGap | None, plan: Plan) -> float:
+    return size_of(gap.bc, gap.ratio, plan.ratio is not None) if gap and gap.bc else float("inf")
 
 
 def choice_sentences(status: Status, comparisons: Sequence[Comparison]) -> list[str]:
-    models, said = status.audited_models, []
+    models, plan, said = status.audited_models, status.plan, []
     if status.needs_labels and not status.labels:
         return ["With no labels yet, there is no ground for a choice."]
     if len(set(measured_classes(status).values())) > 1:
@@ -42,13 +44,14 @@ def choice_sentences(status: Status, comparisons: Sequence[Comparison]) -> list[
         said.append(_most_accurate(best, models, comparisons))
     if measures(models) != measures(models[:1]) or len({len(model.gaps) for model in models}) > 1:
         return [*said, "The models were measured in different ways, so their gaps are not ranked."]
-    evenest = min(models, key=lambda model: _size(largest_gap(model)))
-    if (gap := largest_gap(evenest)) is None:
+    evenest = min(models, key=lambda model: _size(largest_gap(model, plan), plan))
+    if (gap := largest_gap(evenest, plan)) is None:
         return said
-    said.append(
-        f"Most even, by the best estimates: {quoted(evenest.name)}, whose largest gap is about {points(_size(gap))} "
-        f"points, for {one_line(gap.group)}."
-    )
+    if plan.ratio is None:
+        worst = f"largest gap is about {points(_size(gap, plan))} points"
+    else:
+        worst = f"ratio furthest from 1 is {ratio_span(gap.ratio)}"
+    said.append(f"Most even, by the best estimates: {quoted(evenest.name)}, whose {worst}, for {one_line(gap.group)}.")
     if best is evenest:
         said.append(f"So {quoted(best.name)} looks best on both.")
     elif best is not None:

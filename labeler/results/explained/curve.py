@@ -10,7 +10,7 @@ from labeler.stats.arrays import Floats
 from labeler.stats.intervals import HIGH, LOW, MEAN, Interval, as_intervals
 from labeler.stats.thresholds import at_thresholds, thresholds_to_try
 
-# A threshold is suggested only if it adds less overall error than this, and takes at least this much off the gap.
+# A threshold is suggested only if it adds less overall error than this, and takes this much off the gap's size.
 _MORE_ERROR, _LESS_GAP = 0.02, 0.01
 
 
@@ -35,18 +35,22 @@ def curve(followed: Followed, score: Floats, column: str | None) -> Curve | None
         for threshold, error, each in zip(thresholds, errors[1:], gaps[1:], strict=True)
     ]
     points = sorted([current, *others], key=lambda point: -point.selection_rate)
-    suggested = _suggested(current, others) if followed.desk.labels else None
-    return Curve(tuple(points), suggested, column, model.source, model.metric)
+    by_ratio = followed.whole.question.goal.ratio is not None
+    suggested = _suggested(current, others, by_ratio) if followed.desk.labels else None
+    return Curve(tuple(points), by_ratio, suggested, column, model.source, model.metric)
 
 
-def _suggested(current: Point, others: Sequence[Point]) -> float | None:
+def _suggested(current: Point, others: Sequence[Point], by_ratio: bool) -> float | None:
     """Only where the audit has shown a gap to mend."""
     if current.error is None or not any(each.gap and each.gap.low * each.gap.high > 0 for each in current.gaps):
         return None
+    if by_ratio and any(each.gap and not each.ratio for each in current.gaps):
+        return None
+    now = largest(current.gaps, by_ratio)
     better = [
         point
         for point in others
         if point.error and point.error.mean < current.error.mean + _MORE_ERROR
-        if all(each.gap for each in point.gaps) and largest(point.gaps) < largest(current.gaps) - _LESS_GAP
+        if all(each.gap for each in point.gaps) and largest(point.gaps, by_ratio) < now - _LESS_GAP
     ]
-    return min(better, key=lambda point: largest(point.gaps)).threshold if better else None
+    return min(better, key=lambda point: largest(point.gaps, by_ratio)).threshold if better else None
