@@ -8,7 +8,8 @@ import click
 
 from labeler.cli.output import say
 from labeler.printable import one_line, quoted
-from labeler.tables.table import Table, spelling_key
+from labeler.tables.keys import spelling_key
+from labeler.tables.table import Table
 
 Answer = TypeVar("Answer")
 NONE = "(none)"

@@ -14,7 +14,8 @@ from labeler.printable import listing, quoted
 from labeler.stats.arrays import Bools, Floats
 from labeler.tables import values
 from labeler.tables.formulas import undefused
-from labeler.tables.table import Table, spelling_key
+from labeler.tables.keys import spelling_key
+from labeler.tables.table import Table
 
 _BOOKKEEPING = ("id", "ticket", "annotator", "note", "question", "audit_group", "audit_prediction")
 

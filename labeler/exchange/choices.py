@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from labeler.tables.values import value_key
+from labeler.tables.keys import value_key
 
 _CANNOT_TELL = ("x", "cannot tell", "cannot tell at all", "can't tell", "can’t tell")
 

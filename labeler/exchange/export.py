@@ -15,7 +15,8 @@ from labeler.labeling.votes import RowState
 from labeler.results.explained.errors import wrong_rows
 from labeler.stats.arrays import Ints
 from labeler.tables.files import file_sha256, whole_file
-from labeler.tables.table import as_typed, spelling_key
+from labeler.tables.keys import spelling_key
+from labeler.tables.table import as_typed
 from labeler.tables.write import SUFFIXES, write_table
 from store import Event
 

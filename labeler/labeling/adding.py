@@ -16,8 +16,9 @@ from labeler.pool.cutting import change_between
 from labeler.pool.models import Model, read_planned_model
 from labeler.printable import listing, quoted
 from labeler.stats.arrays import Floats
+from labeler.tables.keys import spelling_key
 from labeler.tables.read import Tabular, read_table
-from labeler.tables.table import Table, spelling_key
+from labeler.tables.table import Table
 from store import Event, Kind
 
 

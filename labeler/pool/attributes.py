@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from labeler.errors import InputError
+from labeler.pool.unknown import MISSING as MISSING
+from labeler.pool.unknown import NONE_OF_THESE
 from labeler.printable import listing, quoted
 from labeler.stats.arrays import Ints
 from labeler.tables import limits, values
 from labeler.tables.table import Table
 
-MISSING = "(missing)"
-NONE_OF_THESE = "(none of these)"
 ATTRIBUTE_NAME = re.compile(r"group|race|sex|gender|ethnic|(?<![a-z])age|language|region", re.IGNORECASE)
 # A column with more different numbers than this is taken for a quantity, such as age, and not for codes.
 _MOST_CODES = 12

@@ -10,7 +10,8 @@ import numpy as np
 from labeler.errors import InputError
 from labeler.pool.models import Model
 from labeler.printable import listing
-from labeler.tables.table import Table, spelling_key
+from labeler.tables.keys import spelling_key
+from labeler.tables.table import Table
 
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 1000, 3000
 # Fewer rows than this may share a word by chance.

@@ -7,20 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from labeler.errors import InputError
-from labeler.pool.attributes import MISSING, NONE_OF_THESE, attributes, check_count
+from labeler.pool.attributes import attributes, check_count
+from labeler.pool.unknown import is_known
 from labeler.printable import listing, quoted
 from labeler.stats.arrays import Ints
 from labeler.tables import values
-from labeler.tables.table import Table, spelling_key
-
-# How forms and databases say that the attribute is not known.
-_UNKNOWN = re.compile(
-    r"\b(unknown|unk|missing|declined?|refused?|withheld|un(specified|disclosed|reported|recorded|determined|defined)"
-    r"|un(available|identified|stated|sure|able to)|(prefer|prefers|rather|choose|chose) not"
-    r"|(not|don.t|did not) (available|applicable|specified|provided|reported|recorded|stated|known?|given|disclosed?"
-    r"|answer(ed)?|collected|asked|set|sure|wish)|no (answer|data|response|information))\b"
-    r"|^(u|-1|-9+|[-?–—]+|#.*[!?])$"
-)
+from labeler.tables.keys import spelling_key
+from labeler.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +58,3 @@ class Groups:
 
 def _parts(name: str) -> list[str]:
     return [values.value_key(part) for part in re.split("[&,/|+×]", name)]
-
-
-def is_known(name: str) -> bool:
-    keys = [values.value_key(part.replace("_", " ")) for part in name.split(" & ")]
-    return not any(key in (MISSING, NONE_OF_THESE, *values.MISSING) or _UNKNOWN.search(key) for key in keys)

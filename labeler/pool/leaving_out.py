@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from labeler.errors import InputError
-from labeler.pool.attributes import MISSING
+from labeler.pool.unknown import MISSING
 from labeler.printable import listing, quoted
 from labeler.tables import values
 from labeler.tables.table import Table

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from labeler.plan import Plan
 from labeler.pool.goal import MIN_ROWS
+from labeler.pool.unknown import NONE_OF_THESE, is_known
 
 _AND = " & "
 
@@ -48,8 +49,6 @@ class Decided(NamedTuple):
 
 def selection_of(plan: Plan, groups: Sequence[Decided], left_out: int) -> Selection:
     """With tags, the groups come in pairs: the rows that lack one, and those that have it."""
-    from labeler.pool.groups import is_known  # it loads pandas, which the first row should not wait for
-
     favorable = "no" if plan.yes_is == "bad" else "yes"
     least = (plan.min_rows or MIN_ROWS) if any(group.too_small for group in groups) else 0
 
@@ -89,8 +88,6 @@ def _against_the_highest(
 
 def _attributes(columns: Sequence[str], names: Sequence[str]) -> list[tuple[list[str], list[str]]]:
     """Each attribute's columns, and its value in each intersection. None, unless the names can be taken apart."""
-    from labeler.pool.attributes import NONE_OF_THESE
-
     pieces = {piece for name in names for piece in name.split(_AND)}
     # 0/1 columns of which no row has two are one attribute, whose values are their names.
     flags = [column for column in columns if column in pieces]

@@ -70,7 +70,7 @@ def summarize(desk: Desk, model: str, source: Source, stop_reason: str | None, s
         worse_than_chance=estimate.worse_than_chance(),
         gaps=planned,
         groups=groups,
-        selection=None if _of_right_answers(desk, model) else selection_of(plan, decided, source.left_out),
+        selection=None if plan.is_of_right_answers(desk.classes) else selection_of(plan, decided, source.left_out),
         models=tuple(model_summary(desk, name) for name in desk.models),
         helper_trust=_helper_trust(desk, model, parts[0]),
         forecast=progress.forecast,
@@ -84,15 +84,10 @@ def summarize(desk: Desk, model: str, source: Source, stop_reason: str | None, s
     )
 
 
-def _of_right_answers(desk: Desk, model: str) -> bool:
-    plan = desk.plan_of(model)
-    return plan.graded or (bool(desk.classes) and plan.metric == "accuracy")
-
-
 def _other_metrics(desk: Desk, model: str) -> list[str]:
     """Where a positive is a right answer, only accuracy has a meaning; where it is one of several classes, none."""
     plan = desk.plan_of(model)
-    if _of_right_answers(desk, model):
+    if plan.is_of_right_answers(desk.classes):
         return []
     left_out = (*plan.metrics, "selection", *(["accuracy"] if desk.classes else []))
     return [metric for metric in METRICS if metric not in left_out]

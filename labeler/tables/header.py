@@ -6,7 +6,7 @@ from statistics import median
 import pandas as pd
 
 from labeler.errors import InputError
-from labeler.tables.table import spelling_key
+from labeler.tables.keys import spelling_key
 
 # A header is looked for in this many rows.
 TOP = 50

@@ -9,8 +9,8 @@ import pandas as pd
 
 from labeler.errors import InputError
 from labeler.tables import limits
+from labeler.tables.keys import spelling_key
 from labeler.tables.request import Cells, Request
-from labeler.tables.table import spelling_key
 
 
 def read_json(request: Request) -> Cells:

@@ -2,7 +2,6 @@
 
 import json
 import math
-import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,14 +13,10 @@ from numpy.typing import NDArray
 from labeler.errors import InputError
 from labeler.printable import listing, quoted
 from labeler.stats.arrays import Bools, Floats
+from labeler.tables.keys import spelling_key
 
 # The kinds of column that get their type back in an export, by what pandas infers. Any other is text.
 _KINDS = {"integer": "integer", "floating": "number", "mixed-integer-float": "number", "boolean": "boolean"}
-
-
-def spelling_key(text: str) -> str:
-    """What is left of a name when case and spacing are set aside."""
-    return " ".join(unicodedata.normalize("NFKC", text).replace("\u200b", "").casefold().split())
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,5 @@
 """What the text of a cell means, in every format alike."""
 
-import re
 from collections.abc import Collection
 
 import numpy as np
@@ -9,22 +8,15 @@ import pandas as pd
 from labeler.errors import InputError
 from labeler.printable import listing, quoted
 from labeler.stats.arrays import Bools, Floats, Ints
-from labeler.tables.table import Table, spelling_key
+from labeler.tables.keys import MISSING as MISSING
+from labeler.tables.keys import value_key as value_key
+from labeler.tables.table import Table
 
 NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _THOUSANDS = r"[+-]?[1-9][0-9]{0,2},[0-9]{3}"
-MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n")
 _YES = ("1", "yes", "y", "true", "t", "positive", "pos", "accept", "accepted", "label_1")
 _NO = ("0", "no", "n", "false", "f", "negative", "neg", "reject", "rejected", "label_0")
 YES_NO = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
-_WHOLE_NUMBER = re.compile(r"\+?(-?[0-9]+)(?:\.0+|,00?)?")
-
-
-def value_key(text: str) -> str:
-    """What is left of a category when case, spacing, a final period and the .0 of a whole number are set aside."""
-    key = spelling_key(text).removesuffix(".")
-    whole = _WHOLE_NUMBER.fullmatch(key.replace("−", "-"))
-    return whole[1] if whole else key
 
 
 def distinct(text: "pd.Series[str]") -> tuple[Ints, list[str]]:
