@@ -88,7 +88,10 @@ def test_links_lead_somewhere():
         for file, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", text):
             target = (page.parent / file).resolve() if file else page
             assert target.exists(), (page, file)
-            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in PAGES[target].lower(), (page, anchor)
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in PAGES[target].lower().replace("'", ""), (
+                page,
+                anchor,
+            )
 
 
 def test_ci_runs_the_readmes_test_command():
