@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
+from labeler.errors import InputError
 from labeler.labeling import answering, leading
 from labeler.labeling.items import Imported, Item, Label, Opinion, Why
 from labeler.labeling.state import State
@@ -263,7 +264,13 @@ class Audit:
         read = {"score": score, "threshold": threshold, "prediction": prediction, "positive": positive}
         asked = ModelPlan(name=name, metric=metric, against=against, width=width, **read)  # type: ignore[arg-type]
         with self._changing() as state:
-            return add_model(state, asked, source, lead, encoding)
+            try:
+                return add_model(state, asked, source, lead, encoding)
+            except InputError as refusal:
+                if "--leave-out" not in refusal.remedies:
+                    raise
+                cause = str(refusal).partition("\n")[0]  # the pool is fixed by now, so no row can be left out
+                raise InputError(f"{cause}\nThe model must score every row. Nothing was changed.") from None
 
     def compare(self, old: str, new: str) -> Comparison:
         with self._state.reading():

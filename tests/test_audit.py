@@ -161,3 +161,10 @@ def test_a_verdict_that_cannot_tell_rows_rule_out_is_given_up(make_audit):
     assert (status.stop_reason, status.verdict) == ("exhausted", "undecided")
     assert status.labels < 2000
     assert "allowing for the rows that nobody could tell" in str(status)
+
+
+def test_a_status_has_every_key_of_its_json_as_an_attribute(audit):
+    status = audit.status()
+    values = status.to_dict()
+    assert all(hasattr(status, key) for key in values)
+    assert all(getattr(status, key) == values[key] for key in ("finding", "state", "cautions", "scope"))

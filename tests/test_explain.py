@@ -249,3 +249,11 @@ def test_the_commands_print_harmless_text_and_export_each_models_errors(make_aud
     run("export", str(audit.path), str(tmp_path / "e.csv"), "--rows", "errors", "--model", "score")
     for rows, threshold in ((pd.read_csv(tmp_path / "e.csv"), 0.5), (audit.export(rows="errors"), 0.9)):
         assert set(rows["id"]) == set(labeled["id"][(labeled["score"] > threshold) != labeled["truth"]])
+
+
+def test_a_column_that_only_tells_the_groups_apart_gives_no_split(make_audit):
+    pool = wide_pool(rows=600)
+    pool["shop"] = np.where((pool["group"] == "a") ^ (pool.index % 50 == 0), "here", "there")
+    audit = sampled(make_audit, pool, 200)
+    assert "cannot be told by 'shop'" in str(audit.explain("shop"))
+    assert "are a different mix of 'region'" in str(audit.explain("region"))

@@ -189,3 +189,9 @@ def test_estimate_refuses_labels_that_were_chosen(chosen):
 def test_estimate_takes_random_samples_of_any_size(pool):
     for seed, labels in enumerate((0, 1, 2, 5, 20, 50, 200, 399)):
         assert estimate(partly_labeled(pool, labels, seed), Plan(**PLAIN), "label").labels == labels
+
+
+def test_blanks_in_a_tags_own_column_are_counted(make_audit, pool):
+    audit = make_audit(pool.assign(x=[1, 0, 0, None] * 100, y=[0, 1] * 200), group=(), tags=["x", "y"])
+    blanks = [note for note in audit.status().source.notes if note.startswith("Blank")]
+    assert blanks == ["Blank in 'x', and so read as not having that tag: 100."]

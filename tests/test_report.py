@@ -238,3 +238,28 @@ def test_page_one_is_one_printed_page(make_audit, tmp_path, groups, metric):
     assert "What this does not show" in first and "<i>A group" in first
     assert second.startswith("The context, in full")
     assert "gap, in points" in text.stdout  # an axis, so the images were drawn
+
+
+def test_the_plan_says_when_a_model_was_added_and_what_its_labels_went_to(audit, pool):
+    rows = len(set(label_some(audit, pool, 20)))
+    audit.add_model("strict", score="score", threshold=0.7, against="score", width=0.07)
+    text = words(written(audit))
+    assert f"{audit.status().own_model.added_at[11:19]} strict the change from 'score', 7 points wide {rows}" in text
+    assert "at most 7 points wide. The intervals are those of the change from 'score'" in text
+    assert "The plan was never amended" not in text
+    axes = [audit.status(name).plot("calibration").axes[0].get_xlabel() for name in audit.models]
+    assert axes == ["score, %", "chance from all scores, %"]
+
+
+def test_the_densities_say_that_they_are_unguarded_and_mark_the_answer(audit, pool):
+    label_some(audit, pool, 20)
+    status = audit.status()
+    drawn, gap = status.plot("densities"), status.gaps[0].bc
+    assert {"BC, before the guard", "BB, before the guard"} < {each.get_text() for each in drawn.legends[0].texts}
+    ends = [line.get_xdata()[0] for line in drawn.axes[0].lines if "audit's answer" in line.get_label()]
+    assert ends == [100 * gap.low, 100 * gap.high]
+
+
+def test_where_a_yes_is_bad_the_impact_table_names_the_share_predicted_no(make_audit):
+    text = words(written(make_audit(metric="selection", yes_is="bad")))
+    assert "Selected Share predicted no Impact ratio" in text and "a group's share predicted no over" in text

@@ -135,3 +135,15 @@ def test_labels_are_not_carried_to_another_question(audit, pool, tmp_path, optio
     with pytest.raises(InputError, match="without --from"):
         Audit.create(tmp_path / "new.db", pool, Plan(**audit.plan.to_dict() | options), earlier=audit.path)
     assert not (tmp_path / "new.db").exists()
+
+
+@pytest.mark.parametrize("missing", [np.nan, -1])
+def test_a_row_without_a_score_gets_advice_that_add_model_can_follow(audit, pool, missing):
+    with pytest.raises(InputError, match="must score every row") as refusal:
+        audit.add_model("new", pool.assign(second=pool["second"].mask(pool.index < 3, missing)), score="second")
+    assert "--leave-out" not in str(refusal.value)
+
+
+def test_models_of_different_metrics_are_compared_by_that_of_the_second(audit):
+    audit.add_model("new", score="second", metric="fpr")
+    assert [audit.compare(*pair).changes[0].metric for pair in (("score", "new"), ("new", "score"))] == ["fpr", "tpr"]

@@ -108,12 +108,12 @@ def band(status: Status, gap: Gap) -> Chart:
     steps = {step.labels: interval for step in status.history if (interval := step.gaps[index])}
     means, lows, highs = (_percent([getattr(each, end) for each in steps.values()]) for end in ("mean", "low", "high"))
     marks = [
-        Mark("area", "bc", "BC interval", list(steps), highs, lows),
+        Mark("area", "bc", "interval", list(steps), highs, lows),
         Mark("line", "bc", "estimate", list(steps), means),
     ]
     if plan.judges:
         marks += [Mark("rule", "target", guide_name(plan), y=[100 * edge]) for edge in guides(status, gap)]
-    elif plan.target_width is not None and gap.bc is not None and not gap.too_small:
+    elif plan.target_width is not None and gap.bc is not None and not gap.too_small and not status.own_model.against:
         middle = (gap.bc.low + gap.bc.high) / 2
         marks += [
             Mark("rule", "target", "target width", y=[100 * middle + 50 * side * plan.target_width]) for side in (-1, 1)
@@ -132,7 +132,7 @@ def widths(status: Status) -> Chart:
     return Chart(title, "labels", "points", marks + _forecast(status), from_zero=True)
 
 
-def calibration(group: Group, of_right_answers: bool = False) -> Chart:
+def calibration(status: Status, group: Group) -> Chart:
     bands = sorted(group.bands, key=lambda band: band.score)
     scores, seen = _percent([band.score for band in bands]), [band for band in bands if band.observed is not None]
     means, lows, highs = (_percent([getattr(band.rate, end) for band in bands]) for end in ("mean", "low", "high"))
@@ -149,5 +149,7 @@ def calibration(group: Group, of_right_answers: bool = False) -> Chart:
         ),
     ]
     aside = " (score misleads)" if group.score_misleads else ""
-    axes = ("confidence, %", "right, %") if of_right_answers else ("score, %", "truly yes, %")
-    return Chart(one_line(group.name, 30) + aside, *axes, marks)
+    claimed, found = ("confidence", "right") if status.selection is None else ("score", "truly yes")
+    if status.helper_trust:
+        claimed = "chance from all scores"
+    return Chart(one_line(group.name, 30) + aside, f"{claimed}, %", f"{found}, %", marks)

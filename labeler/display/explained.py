@@ -112,6 +112,11 @@ def slice_gaps(by: Breakdown) -> list[TextTable]:
 
 
 def split_sentence(by: Breakdown, split: Split) -> str:
+    if not split.separable:
+        return (
+            f"How much of the {split.metric} gap of {one_line(split.group)} is mix and how much is treatment cannot be "
+            f"told by {quoted(by.column)}: the two groups barely share its slices."
+        )
     unsure = all(part.low < 0 < part.high for part in (split.mix, split.treatment))
     return (
         f"Of the {split.metric} gap of {one_line(split.group)}, {gap_span(split.mix)} points are a different mix of "

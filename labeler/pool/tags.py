@@ -23,8 +23,10 @@ _QUOTED_TAG = r"""(?:"[^"]*"|'[^']*')"""
 def read_tags(table: Table, columns: Sequence[str]) -> tuple[Groups, ...]:
     has: dict[str, Bools] = {}
     names: dict[str, str] = {}
+    blanks: dict[str, int] = {}
     for column in columns:
-        for name, rows in _tags_of(table, column).items():
+        tags, blanks[column] = _tags_of(table, column)
+        for name, rows in tags.items():
             key = values.value_key(name)
             has[key] = has[key] | rows if key in has else rows
             names.setdefault(key, name)
@@ -33,6 +35,11 @@ def read_tags(table: Table, columns: Sequence[str]) -> tuple[Groups, ...]:
     if not splitting:
         raise InputError(f"No tag in {listing(columns)} is on some rows and not on others. Check --tags.")
     notes = [f"Rows with no tag: {np.count_nonzero(~np.any(list(has.values()), axis=0)):,}."]
+    notes += [
+        f"Blank in {quoted(column)}, and so read as not having that tag: {count:,}."
+        for column, count in blanks.items()
+        if count
+    ]
     if idle := [names[key] for key in has if key not in splitting]:
         notes.append(f"On every row or on none, and so not compared: {listing(idle)}.")
     return tuple(
@@ -41,18 +48,19 @@ def read_tags(table: Table, columns: Sequence[str]) -> tuple[Groups, ...]:
     )
 
 
-def _tags_of(table: Table, column: str) -> dict[str, Bools]:
+def _tags_of(table: Table, column: str) -> tuple[dict[str, Bools], int]:
+    """With the number of blanks in a tag's own column. In a list, a blank says that the row has no tag."""
     codes, spellings = values.distinct(table.text(column))
     given = [key for key in map(values.value_key, spellings[:1000]) if key not in values.MISSING]
     if all(key in values.YES_NO or re.fullmatch(rf"{values.NUMBER}%?", key.replace(",", ".")) for key in given):
         share = values.numbers(table, column, blanks=True)
         remedy = "A tag's own column holds 0 or 1, or a share. For numbered groups, use --group."
         table.refuse(column, (share < 0) | (share > 1), "needs a share from 0 to 1", remedy)
-        return {column: share >= _LEAST_SHARE}
+        return {column: share >= _LEAST_SHARE}, int(np.isnan(share).sum())
     listed = [_listed(spelling) for spelling in spellings]
     tags = Counter(tag for each in listed for tag in each)
     _check_count(len(set(map(values.value_key, tags))), [column])
-    return {tag: np.array([tag in each for each in listed])[codes] for tag, _ in tags.most_common()}
+    return {tag: np.array([tag in each for each in listed])[codes] for tag, _ in tags.most_common()}, 0
 
 
 def _listed(cell: str) -> list[str]:

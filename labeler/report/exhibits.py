@@ -7,7 +7,7 @@ from labeler.display.tables import TextTable
 from labeler.display.tables.report_tables import gap_label
 from labeler.display.wording import leading_gap, metric_title
 from labeler.display.wording.terms import capitalized
-from labeler.report.figures import calibrations, data_url
+from labeler.report.figures import calibrations, data_url, densities
 from labeler.results.explanation import Breakdown, Curve, Explanation
 from labeler.results.status import Status
 
@@ -42,7 +42,7 @@ def slice_rates(status: Status, by: Breakdown) -> TextTable:
 
 def posterior_image(status: Status) -> str:
     gap = leading_gap(status)
-    return data_url([charts.band(status, gap), charts.densities(status, gap)])
+    return data_url([charts.band(status, gap), densities(status, gap)])
 
 
 def calibration_image(status: Status) -> str:

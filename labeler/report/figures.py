@@ -5,6 +5,7 @@ import io
 import warnings
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Any
 
 from matplotlib import style
@@ -15,11 +16,12 @@ from labeler.display import charts
 from labeler.display.charts import Chart, Mark
 from labeler.errors import InputError
 from labeler.printable import one_line
-from labeler.results.status import Group, Status
+from labeler.results.status import Gap, Group, Status
 from labeler.stats.metrics import METRICS
 
 KINDS = ("gaps", "history", "densities", "calibration")
 _MOST_PANELS = 12
+_LEGEND_COLUMNS = 4
 _WIDTH = 7.6  # inches
 _COLORS = {"bc": "#0b6e99", "bb": "#c2571a", "observed": "#222222", "target": "#b3261e", "guide": "#888888"}
 _DASHES = {"bc": "-", "bb": "--", "observed": ":", "target": "--", "guide": "-."}
@@ -50,12 +52,25 @@ def figure(status: Status, kind: str) -> Figure:
             return _forest(status)
         if kind == "calibration":
             return _panels(calibrations(status, status.groups[:_MOST_PANELS]))
-        chart = charts.band if kind == "history" else charts.densities
+        chart = charts.band if kind == "history" else densities
         return _panels([chart(status, gap) for gap in status.gaps[:_MOST_PANELS]])
 
 
+def densities(status: Status, gap: Gap) -> Chart:
+    """With the ends of the audit's answer, which need not be those of either curve."""
+    chart = charts.densities(status, gap)
+    marks = [
+        replace(each, label=f"{each.label}, before the guard") if each.role in ("bc", "bb") else each
+        for each in chart.marks
+    ]
+    ends = (gap.bc.low, gap.bc.high) if gap.bc else ()
+    return replace(
+        chart, marks=[*marks, *(Mark("rule", "bc", "ends of the audit's answer", x=[100 * end]) for end in ends)]
+    )
+
+
 def calibrations(status: Status, groups: Sequence[Group]) -> list[Chart]:
-    return [charts.calibration(group, of_right_answers=status.selection is None) for group in groups]
+    return [charts.calibration(status, group) for group in groups]
 
 
 def data_url(shown: Sequence[Chart]) -> str:
@@ -123,10 +138,19 @@ def _forest(status: Status) -> Figure:
 def _panels(shown: Sequence[Chart]) -> Figure:
     across = 1 if len(shown) == 1 else 2 if len(shown) in (2, 4) else 3
     down = -(-len(shown) // across)
-    height = 0.4 + down * (2.5 if across < 3 else 2.1)
+    entries = len({mark.label for chart in shown for mark in chart.marks})
+    legend = 0.2 * -(-entries // _LEGEND_COLUMNS)  # inches
+    height = 0.2 + legend + down * (2.5 if across < 3 else 2.1)
     drawn = NotebookFigure((_WIDTH, height))
     grid = drawn.add_gridspec(
-        down, across, left=0.08, right=0.98, bottom=0.5 / height, top=1 - 0.6 / height, hspace=0.55, wspace=0.25
+        down,
+        across,
+        left=0.08,
+        right=0.98,
+        bottom=0.5 / height,
+        top=1 - (0.4 + legend) / height,
+        hspace=0.55,
+        wspace=0.25,
     )
     for index, chart in enumerate(shown):
         axes = drawn.add_subplot(grid[index])
@@ -167,4 +191,4 @@ def _legend(drawn: Figure) -> None:
         label: handle for axes in drawn.axes for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
     if entries:
-        drawn.legend(entries.values(), entries.keys(), loc="upper center", ncols=len(entries), frameon=False)
+        drawn.legend(entries.values(), entries.keys(), loc="upper center", ncols=_LEGEND_COLUMNS, frameon=False)

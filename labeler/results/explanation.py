@@ -46,6 +46,7 @@ class Split:
     gap: Interval
     mix: Interval  # from having other shares of the slices
     treatment: Interval  # from other rates within the same slices
+    separable: bool  # False where the two groups barely share slices, so that the parts mean nothing
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from labeler.results.sizes import gaps_and_ratios
 from labeler.results.status import ModelGap, ModelSummary
 from labeler.stats.intervals import Interval, as_intervals
 from labeler.stats.posteriors.estimate import Estimate
+from store import Kind
 
 
 def verdicts_of(desk: Desk, model: str) -> Verdicts:
@@ -44,6 +45,7 @@ def overall_accuracy(desk: Desk, estimate: Estimate) -> Interval | None:
 
 def model_summary(desk: Desk, name: str) -> ModelSummary:
     model, plan = desk.models[name], desk.plan_of(name)
+    added_at, answered_before = _arrival(desk, name)
     return ModelSummary(
         name=name,
         score=model.score,
@@ -51,8 +53,21 @@ def model_summary(desk: Desk, name: str) -> ModelSummary:
         prediction=model.prediction,
         positive=plan.positive,
         source=model.source,
+        added_at=added_at,
+        answered_before=answered_before,
         against=model.against,
         width=model.width if model.against else plan.target_width,
         accuracy=overall_accuracy(desk, desk.survey.estimate_of(desk.own_questions(name)[0])),
         gaps=model_gaps(desk, name),
     )
+
+
+def _arrival(desk: Desk, name: str) -> tuple[str | None, int]:
+    """When a model was added, and how many rows had been answered."""
+    answered: set[int | None] = set()
+    for event in () if name == next(iter(desk.models)) else desk.ledger.events:
+        if event.kind == Kind.MODEL and event.subject == name:
+            return event.at, len(answered)
+        if event.kind == Kind.ANSWER:
+            answered.add(event.row)
+    return None, 0

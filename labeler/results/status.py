@@ -135,6 +135,8 @@ class ModelSummary:
     prediction: str | None
     positive: str | None
     source: str | None  # the file that it came from, if not the pool
+    added_at: str | None  # ISO 8601, UTC; None for the plan's own model
+    answered_before: int  # the rows that had been answered by then
     against: str | None  # its labels go to the change from this model
     width: float | None  # the target of that change, or of its own gaps
     accuracy: Interval | None  # over the whole pool
@@ -215,7 +217,10 @@ class Status:
         return self._trace()
 
     def draws(self, gap: Gap | None = None, method: str = "bc") -> Floats:
-        """Posterior draws of a gap (by default the first) in the plan's scope, under `bc` or `bb`."""
+        """Posterior draws of a gap (by default the first) in the plan's scope, under `bc` or `bb`.
+
+        Both come before the guard, so their quantiles need not be the audit's answer, `Gap.bc`.
+        """
         gap = gap or self.gaps[0]
         return self._draws(gap.group, gap.metric, method)
 

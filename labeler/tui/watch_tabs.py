@@ -110,8 +110,7 @@ class Calibration(WatchTab):
         self.query_one(Grid).styles.grid_size_columns = -(-len(groups) // lines)
         for index, view in enumerate(self.query(ChartView)):
             view.display = index < len(groups)
-        of_right_answers = plan.is_of_right_answers(status.classes)
-        self.plot(*(charts.calibration(group, of_right_answers) for group in groups))
+        self.plot(*(charts.calibration(status, group) for group in groups))
 
 
 class Rates(WatchTab):

@@ -14,6 +14,22 @@ class Status(status.Status):
     def of(cls, plain: status.Status) -> Self:
         return cls(**vars(plain))
 
+    @property
+    def finding(self) -> str:
+        return wording.finding(self)
+
+    @property
+    def state(self) -> str:
+        return wording.state_sentence(self)
+
+    @property
+    def cautions(self) -> list[str]:
+        return wording.cautions(self)
+
+    @property
+    def scope(self) -> str:
+        return self.plan.scope
+
     def to_dict(self) -> dict[str, Any]:
         """The JSON of `status --json`."""
         return json_values.to_dict(self)
@@ -25,7 +41,7 @@ class Status(status.Status):
         return figure(self, kind)
 
     def __str__(self) -> str:
-        return f"{wording.finding(self)} {wording.state_sentence(self)}"
+        return f"{self.finding} {self.state}"
 
     def _repr_html_(self) -> str:
         from labeler.report import notebook

@@ -6,7 +6,7 @@ from tests.terminal import Terminal
 
 TABS = [
     "minus that of",
-    "BC interval",
+    "█ interval",
     "█ BC  ⠤ BB",
     "█ band",
     "own rates",

@@ -12,13 +12,14 @@ from labeler.display.tables.gap_tables import (
 )
 from labeler.display.tables.model_tables import changes, models, rate_changes
 from labeler.display.tables.pages import compared, overview
-from labeler.display.tables.plan_tables import amendments, plan
+from labeler.display.tables.plan_tables import added_models, amendments, plan
 from labeler.display.tables.selection_tables import selection
 from labeler.display.tables.team_tables import agreement, annotators, errors, errors_by_group, first_answers
 from labeler.display.tables.text_table import TextTable, of_records
 
 __all__ = [
     "TextTable",
+    "added_models",
     "agreement",
     "allocation",
     "amendments",

@@ -28,6 +28,7 @@ def overview(status: Status, everything: bool = False) -> list[TextTable]:
             gap_tables.helpers(status),
             gap_tables.allocation(status),
             plan_tables.plan(status),
+            plan_tables.added_models(status),
         ]
     return [*shown, plan_tables.amendments(status)]
 

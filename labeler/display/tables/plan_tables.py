@@ -1,12 +1,14 @@
 """The plan, and what was changed in it."""
 
+from dataclasses import replace
+
 from labeler.display.tables.text_table import TextTable
-from labeler.display.units import counted, percent
+from labeler.display.units import counted, percent, target_points
 from labeler.display.wording.rules import aim_sentence, rule_sentence
 from labeler.display.wording.terms import prediction_word
 from labeler.plan import Plan
 from labeler.printable import listing, one_line, quoted
-from labeler.results.status import Status
+from labeler.results.status import ModelSummary, Status
 
 
 def amendments(status: Status) -> TextTable:
@@ -25,12 +27,40 @@ def amendments(status: Status) -> TextTable:
     return TextTable("Amendments to the plan", ["When (UTC)", "By", "Change", "Labels then"], rows)
 
 
+def added_models(status: Status) -> TextTable:
+    rows = [
+        [each.added_at[:19].replace("T", " "), one_line(each.name), _target(each), f"{each.answered_before:,}"]
+        for each in status.models
+        if each.added_at
+    ]
+    return TextTable(
+        "Models added after the plan was made", ["When (UTC)", "Model", "Target now", "Rows answered then"], rows
+    )
+
+
+def _target(model: ModelSummary) -> str:
+    if model.width is None:
+        return "the plan's own"
+    what = f"the change from {quoted(model.against)}" if model.against else "its own gaps"
+    return f"{what}, {target_points(model.width)} wide"
+
+
+def _stops(status: Status) -> str:
+    model = status.own_model
+    if model.against is None or not status.needs_labels:
+        return rule_sentence(status.plan)
+    rule = rule_sentence(replace(status.plan, width=model.width, tolerance=None, ratio=None, worse_only=False))
+    return f"{rule} The intervals are those of the change from {quoted(model.against)}, not of this model's own gaps."
+
+
 def plan(status: Status) -> TextTable:
     plan = status.plan
     shown = [group for group in status.groups if not (plan.tags and group.is_reference)]
     groups = ", ".join(f"{one_line(group.name)} ({group.rows:,})" for group in shown)
     first = status.models[0].name
-    noted = "Note" if status.model == first else f"With {quoted(first)}"  # the notes are from reading the pool
+    noted = (
+        "Note" if status.model == first else f"With the first model, {quoted(first)}"
+    )  # the notes are from reading the pool
     rows = [
         ["Pool", f"{counted(status.rows, 'row')} of {status.source.pool_name}"],
         ["Tags" if plan.tags else "Groups", f"By {listing(plan.tags or plan.group)}: {groups}"],
@@ -40,7 +70,7 @@ def plan(status: Status) -> TextTable:
         ["A yes is", f"{plan.yes_is.capitalize()} for the person" if plan.yes_is else ""],
         ["Helpers", listing(plan.helper)],
         ["Measures", aim_sentence(plan)],
-        ["Stops", rule_sentence(plan)],
+        ["Stops", _stops(status)],
         *(_labeling(plan) if status.needs_labels else ()),
     ]
     return TextTable("The plan", [], [row for row in rows if row[1]])

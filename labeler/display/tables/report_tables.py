@@ -138,8 +138,10 @@ def splits(plan: Plan, by: Breakdown) -> TextTable:
         which(plan, each.group, each.metric)
         | {
             "Gap": gap_span(each.gap),
-            "From a different mix": gap_span(each.mix),
-            "From different treatment": gap_span(each.treatment),
+            "From a different mix": gap_span(each.mix) if each.separable else "cannot be told",
+            "From different treatment": gap_span(each.treatment)
+            if each.separable
+            else "the groups barely share slices",
         }
         for each in by.splits
     ]

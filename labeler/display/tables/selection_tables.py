@@ -15,10 +15,11 @@ def selection(status: Status) -> list[TextTable]:
     if (found := status.selection) is None:
         return []
     selected = f"selected means predicted {prediction_word(status, found.favorable == 'yes')}"
+    rate = "Selection rate" if found.favorable == "yes" else f"Share predicted {prediction_word(status, False)}"
 
     def table(by: str, breakdowns: Sequence[Breakdown]) -> TextTable:
-        records = [record for breakdown in breakdowns for record in _categories(breakdown)]
-        blank = dict.fromkeys(("Selected", "Selection rate", "Impact ratio", "Note"), "")
+        records = [record for breakdown in breakdowns for record in _categories(breakdown, rate)]
+        blank = dict.fromkeys(("Selected", rate, "Impact ratio", "Note"), "")
         counts = {"Unknown": breakdowns[0].unknown, "Left out": found.left_out}
         records += [{"Group": name, "Rows": f"{rows:,}"} | blank for name, rows in counts.items()]
         return of_records(f"Impact ratios by {by} ({selected})", records)
@@ -28,13 +29,13 @@ def selection(status: Status) -> list[TextTable]:
     return [table(" and ".join(map(one_line, each.by)), [each]) for each in found.breakdowns]
 
 
-def _categories(breakdown: Breakdown) -> list[dict[str, str]]:
+def _categories(breakdown: Breakdown, rate: str) -> list[dict[str, str]]:
     return [
         {
             "Group": one_line(each.name),
             "Rows": f"{each.rows:,}",
             "Selected": f"{each.selected:,}",
-            "Selection rate": f"{each.rate:.1%}",
+            rate: f"{each.rate:.1%}",
             "Impact ratio": ratio_figure(each.impact_ratio),
             "Note": "highest" if each.name == breakdown.highest else "too small" if each.too_small else "",
         }

@@ -13,6 +13,8 @@ from labeler.stats.slices import Sliced
 
 # A rate whose interval is wider than this says nothing.
 _WIDEST = 0.8
+# With less overlap than this, a column only tells the two groups apart.
+_LEAST_OVERLAP = 0.1
 
 
 def breakdown(followed: Followed, column: str, names: Sequence[str], codes: Ints, tried: int = 1) -> Breakdown:
@@ -33,7 +35,7 @@ def breakdown(followed: Followed, column: str, names: Sequence[str], codes: Ints
                     own, other = (_rate(rates[:, at, each], lacks[at, each]) for each in (place, 0))
                     gap = _gap(differences[:, at, place], own, other)
                     gaps[at].append(SliceGap(*named, int(rows[at, place]), int(labels[at, place]), own, other, gap))
-                splits += _split(followed, named, parts[..., place])
+                splits += _split(followed, named, parts[..., place], _overlap(rows[:, [0, place]]) >= _LEAST_OVERLAP)
     together = Sliced.of(survey, followed.whole, codes, len(names))
     overall = {metric: together.rates(metric, z)[..., 0] for metric in {*goal.metrics, "accuracy"}}
     lacking = {metric: together.lacks_labels(metric)[:, 0] for metric in overall}
@@ -72,14 +74,19 @@ def _gap(bounds: Floats, own: Figure, other: Figure) -> Figure:
     return Figure(_centred(gap, own.interval.mean - other.interval.mean))
 
 
-def _split(followed: Followed, named: tuple[str, str, str], bounds: Floats) -> list[Split]:
+def _overlap(rows: Ints) -> float:
+    """From two groups' rows, [slice, group]: 1 if they spread alike over the slices, and 0 if they share none."""
+    return float((rows / rows.sum(axis=0)).min(axis=1).sum())
+
+
+def _split(followed: Followed, named: tuple[str, str, str], bounds: Floats, separable: bool) -> list[Split]:
     """None where the gap is undefined. The parts' means add up to the audit's own gap."""
     gap = next(each.gap for each in followed.gaps if (each.group, each.reference, each.metric) == named)
     mix, treatment = as_intervals(bounds)
     if gap is None or mix is None or treatment is None:
         return []
     mix = _centred(mix, gap.mean - _centred(treatment, gap.mean - mix.mean).mean)
-    return [Split(*named, gap, mix, _centred(treatment, gap.mean - mix.mean))]
+    return [Split(*named, gap, mix, _centred(treatment, gap.mean - mix.mean), separable)]
 
 
 def _centred(interval: Interval, mean: float) -> Interval:
