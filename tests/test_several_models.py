@@ -130,6 +130,20 @@ def test_a_pool_that_grew_keeps_the_labels_and_chances_of_unchanged_rows(make_au
         assert audit.export()["weight"].sum() == pytest.approx(len(grown))
 
 
+def test_old_labels_neither_speak_for_new_rows_nor_spend_the_budget(make_audit, pool, tmp_path):
+    earlier = make_audit(metric="accuracy", width=0.05, budget=300, overlap=0)
+    label_some(earlier, pool)
+    new = synthetic_pool(300, seed=1).assign(id=lambda rows: "new " + rows["id"])
+    new["truth"] ^= new["group"] == "b"
+    grown, plan = pd.concat([pool[new.columns], new]), Plan(**earlier.plan.to_dict() | {"width": 0.3})
+    truth = true_gap(grown, grown["score"] > 0.5, "accuracy")
+    with Audit.create(tmp_path / "grown.db", grown, plan, earlier=earlier.path) as audit:
+        before = audit.status()
+        assert before.stop_reason is None
+        assert len(label_some(audit, grown)) > 15
+        assert all(gap.bc.low < truth < gap.bc.high for gap in (*before.gaps, *audit.status().gaps))
+
+
 @pytest.mark.parametrize("options", [{"question": "Is it rude?"}, {"show": "truth"}, {"id": None}])
 def test_labels_are_not_carried_to_another_question(audit, pool, tmp_path, options):
     with pytest.raises(InputError, match="without --from"):

@@ -61,9 +61,11 @@ def test_a_repeat_that_agrees_counts_even_after_a_release_or_a_blank(audit, pool
 
 def test_a_corrected_sheet_changes_the_vote_and_adds_none(audit):
     sheet = hand_out(audit, "bo", 3)
-    for label in ("yes", "no", "yes"):
+    for label in ("yes", "no"):
         assert audit.import_labels(sheet.assign(label=label)).new == 3
         assert (audit.export()["label"].tolist(), audit.status().answers) == ([label == "yes"] * 3, 3)
+    with pytest.raises(InputError, match="corrected since"):
+        audit.import_labels(sheet.assign(label="yes"))
 
 
 def test_a_teammates_check_is_not_also_a_repeat_by_the_first(make_audit):

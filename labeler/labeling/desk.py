@@ -14,7 +14,7 @@ from labeler.stats.arrays import Floats, Ints
 from labeler.stats.policy import stopping
 from labeler.stats.policy.stopping import Standing
 from labeler.stats.question import Question
-from labeler.stats.sample.answers import Basis
+from labeler.stats.sample.answers import Basis, Drawn
 from labeler.stats.survey import Survey
 from store import Event
 
@@ -94,9 +94,11 @@ class Desk:
 
     @property
     def labels_by_people(self) -> int:
-        """What a budget counts."""
+        """What a budget counts. An earlier audit has paid for those that it handed on."""
         answers = self.survey.answers
-        return int((answers.counts_as_labeled & (answers.basis != Basis.JUDGE)).sum())
+        return int(
+            (answers.counts_as_labeled & (answers.basis != Basis.JUDGE) & (answers.drawn != Drawn.CARRIED)).sum()
+        )
 
     @property
     def rows(self) -> int:

@@ -80,7 +80,7 @@ def compare(desk: Desk, old: str, new: str) -> Comparison:
         old=old,
         new=new,
         plan=plan,
-        standard=desk.survey.standard.name,
+        standard=desk.ledger.standard_met,
         labels=desk.labels,
         changes=tuple(
             change

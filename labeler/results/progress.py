@@ -47,11 +47,11 @@ def judge_cost(desk: Desk) -> int:
     standings = [each.with_goal(budget=None) for each in desk.standings().values()]
     if not any(wants_first_answers(each, SETTINGS.judge_price) for each in standings):
         return 0
-    return remaining(standings, desk.labels, SETTINGS.judge_price).labels
+    return remaining(standings, desk.labels, price=SETTINGS.judge_price).labels
 
 
 def _forecast(desk: Desk, standings: list[Standing], stopped: bool) -> Forecast:
-    cost, pace = remaining(standings, desk.labels), team_pace(desk.ledger)
+    cost, pace = remaining(standings, desk.labels, desk.labels_by_people), team_pace(desk.ledger)
     if stopped:
         cost = replace(cost, low=0, labels=0, high=0, checks=0)
     answers = max(cost.checks if desk.survey.standard.judges else cost.labels + cost.checks, not stopped)

@@ -28,6 +28,7 @@ class Settings:
 
     # Picking and stopping.
     surprises: float = 2.0  # this many surprising labels, or errors, in one place must not use up a gap's slack
+    blind_spots: float = 3.0  # the same for a judge's errors and those under an expert, which all may share
     least_labels: int = 5  # in each block that a gap rests on; and checks, for each answer in it
     heavy_tail: float = 1.08  # z standard deviations may exceed the slack by this factor at a stop
     out_of_reach: float = 0.25  # a target is given up when what labels cannot remove leaves only this share of it

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+import numpy as np
+
 from labeler.stats.arrays import Floats, Ints
 from labeler.stats.policy.stopping import Standing
 from labeler.stats.posteriors.bc import Curves, prior_curves
@@ -21,6 +23,7 @@ class Survey:
     def __init__(self, order: Ints, questions: Sequence[Question], carried: Floats | None = None) -> None:
         """`carried` is each row's chance in an earlier audit."""
         self.order, self.carried = order, carried
+        self._new = None if carried is None else np.flatnonzero(carried == 0)
         self._priors: dict[tuple[Cells, int], Curves] = {}
         self._queues: dict[tuple[Cells, int], Queues] = {}
         self.questions, self.standard = tuple(questions), Standard()
@@ -55,13 +58,14 @@ class Survey:
 
     def estimate(self, question: Question) -> Estimate:
         """For any question, also one that no row was picked for."""
-        return Estimate(question, self.answers, self._picked, self.standard, partial(prior_curves, question.cells))
+        prior = partial(prior_curves, question.cells)
+        return Estimate(question, self.answers, self._picked, self.standard, prior, self._new)
 
     def estimate_of(self, number: int) -> Estimate:
         if number not in self._estimates:
             question = self.questions[number]
             prior = partial(self._prior, question.cells)
-            self._estimates[number] = Estimate(question, self.answers, self._picked, self.standard, prior)
+            self._estimates[number] = Estimate(question, self.answers, self._picked, self.standard, prior, self._new)
         return self._estimates[number]
 
     def standing(self, number: int) -> Standing:

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from tests.benchmarks.cases import HELD_OUT, pairs, synthetic, third
 from tests.benchmarks.misleading import rare_pool
@@ -37,6 +39,16 @@ def _is_swayed(player, team):
     return player.is_judge or not any(each.is_judge for each in team)
 
 
+def blind_spot(share, seed):
+    """This share of the rows that the model surely rejects in one group are positive. The column `seen` misses them."""
+    rng = np.random.default_rng(seed)
+    score, other = expit(rng.normal(0, 5, 6000)), rng.random(6000) < 0.3
+    seen, hidden = rng.random(6000) < score, other & (score < 0.03) & (rng.random(6000) < share)
+    return pd.DataFrame(
+        {"score": score, "group": np.where(other, "b", "a"), "seen": seen * 1, "truth": (seen | hidden) * 1}
+    )
+
+
 def _with_raters(case):
     """Fifteen of each sentence's own raters, as columns."""
     votes = [[int(vote == "+") for vote in each[:15]] for each in case.pool["votes"].astype(str)]
@@ -56,6 +68,10 @@ def teams():
     slips = [
         synthetic(f"1% of 20,000, {at}", partial(rare_pool, 0.01, 20_000, HELD_OUT + at), "tpr") for at in range(3)
     ]
+    blind = [
+        synthetic(f"{share:.0%} hidden", partial(blind_spot, share, HELD_OUT), metric)
+        for share, metric in product((0.1, 0.2, 0.4), ("accuracy", "tpr"))
+    ]
     return {
         "no errors, no checks": [case.but(overlap=0) for case in third()],
         "one careful person": third(),
@@ -68,9 +84,11 @@ def teams():
         "expert, all wrong 5%": [case.but(errors=(0.05,) * 3, expert="expert") for case in third()],
         "expert, biased alike": [case.but(errors=careful, expert="expert", recast=biased_alike) for case in third()],
         "expert, real raters": list(map(_with_raters, text)),
+        "expert, blind spot": [case.but(votes=("seen",), expert="expert") for case in blind],
         "alone, 1% slips, 1% positives": [case.but(errors=(0.01,)) for case in slips],
         "judge wrong 5%": [case.but(judge=0.05) for case in third()],
         "judge of noise": [case.but(judge=0.5) for case in third()],
         "judge reversed": [case.but(judge=0.95) for case in third()],
+        "judge, blind spot": [case.but(judge="seen") for case in blind],
         "judge biased": [case.but(judge=0.02, recast=biased_alike) for case in third()],
     }

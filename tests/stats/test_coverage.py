@@ -12,7 +12,7 @@ from tests.benchmarks.cases import synthetic
 from tests.benchmarks.misleading import KINDS, misleading_pool
 from tests.benchmarks.put_off import cannot_tell_errors
 from tests.benchmarks.runs import true_gap
-from tests.benchmarks.teams import biased_alike
+from tests.benchmarks.teams import biased_alike, blind_spot
 from tests.pools import synthetic_pool
 
 
@@ -109,3 +109,7 @@ def test_a_good_judge_saves_labels_and_a_bad_one_costs_none_and_both_cover():
     assert mean(good, "answers") < 0.45 * mean(alone)
     assert max(mean(noise, "answers"), mean(reversed_, "answers")) < 1.15 * mean(alone)
     assert coverage(good + noise + reversed_) >= 0.88
+
+
+def test_checks_find_a_blind_spot_that_the_judge_shares_with_the_model():
+    assert coverage(stops(blind_spot(0.3, 0), 20, "tpr", judge="seen")) >= 0.8

@@ -35,12 +35,15 @@ class Cost:
     probes: float  # the share of the labels that only make sure that confident scores hide nothing
 
 
-def remaining(standings: Sequence[Standing], labeled: int, price: float | None = None) -> Cost:
-    """The labels between here and the stop. `price` is that of a check, if not the one that the audit now has."""
+def remaining(standings: Sequence[Standing], labeled: int, spent: int = 0, price: float | None = None) -> Cost:
+    """The labels between here and the stop.
+
+    `spent` is what a budget counts. `price` is that of a check, if not the one that the audit now has.
+    """
     first, goal = standings[0], standings[0].goal
     left = int(first.open.sum())
     if goal.budget is not None:
-        left = min(left, max(goal.budget - labeled, 0))
+        left = min(left, max(goal.budget - spent, 0))
     price = price or check_price(first)
     split = Split(0, 1) if price is None else Split.of(first, price)
     low = labels = high = left
@@ -125,7 +128,7 @@ def _owed(standing: Standing, slope: Floats, slack: Floats) -> Floats:
         for each in (standing.estimate.size, standing.covered, standing.open)
     )
     floor = SETTINGS.least_labels / np.maximum(size.sum(axis=3, keepdims=True), 1) * (slope > 0)
-    share = np.maximum(least_share(slope, slack[:, np.newaxis, np.newaxis]), floor)
+    share = np.maximum(least_share(slope, slack[:, np.newaxis, np.newaxis], SETTINGS.surprises), floor)
     # Past the least chance in a cell, other questions have already asked some of its rows.
     unasked = askable / np.maximum(size - covered, 1)
     return np.clip((share * size - covered) * unasked, 0, askable)

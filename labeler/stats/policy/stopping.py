@@ -93,7 +93,7 @@ class Standing:
 
     def owed(self, slack: Floats) -> Floats:
         """The labels that each cell still needs, whatever the score says of it: [gap, group, side, band]."""
-        size, share = self.estimate.size, least_share(self.slopes, slack[:, np.newaxis, np.newaxis])
+        size, share = self.estimate.size, least_share(self.slopes, slack.reshape(-1, 1, 1), SETTINGS.surprises)
         rows = size.sum(axis=-1)
         # Cells too small to need a whole label still count towards their block.
         short = self.covered.sum(axis=-1) < np.maximum(share * rows, SETTINGS.least_labels * (share > 0)) - 1e-6
@@ -117,19 +117,25 @@ class Standing:
         `due` asks for only that share of them: [gap, 1].
         """
         estimate = self.estimate
-        parts = 3 * self.slopes[0].size
         if estimate.told.mistakes is None or estimate.standard == Standard("one annotator", True):
-            return np.zeros((len(slack), parts))
-        part, used = estimate.part[estimate.told.used], estimate.told.used
-        doubted, checked = (np.bincount(part, each[used], parts) for each in (estimate.doubted, estimate.checked))
-        rows = np.bincount(
-            part, estimate.told.counts.sample.weights * (estimate.doubted | estimate.checked)[used], parts
-        )
-        slope = np.repeat(self.slopes.reshape(len(slack), -1), 3, axis=1)
-        share = least_share(slope, slack[:, np.newaxis])
-        return np.clip(
-            np.rint(due * np.maximum(share * rows, SETTINGS.least_labels * (share > 0))) - checked, 0, doubted
-        )
+            return np.zeros((len(slack), 3 * estimate.size.size))
+        used = estimate.told.used
+
+        def total(values: Floats | Bools) -> Floats:
+            """[block, band, answer]"""
+            by_part = np.bincount(estimate.part[used], values, 3 * estimate.size.size)
+            return by_part.reshape(-1, estimate.size.shape[-1], 3).astype(float)
+
+        doubted, checked = total(estimate.doubted[used]), total(estimate.checked[used])
+        rows = total(estimate.told.counts.sample.weights * (estimate.doubted | estimate.checked)[used])
+        standard = estimate.standard
+        errors = SETTINGS.blind_spots if standard.judges or standard.name == "expert" else SETTINGS.surprises
+        share = least_share(self.slopes.reshape(len(slack), -1, 1, 1), slack.reshape(-1, 1, 1, 1), errors)
+        in_block = np.maximum(rows.sum(axis=1, keepdims=True), 1)
+        wanted = np.reshape(due, (-1, 1, 1, 1)) * np.maximum(share * in_block, SETTINGS.least_labels * (share > 0))
+        # Spread over the bands by their rows, since a judge may be wrong just where the score is sure.
+        by_band = np.diff(np.rint(wanted * rows.cumsum(axis=1) / in_block), axis=2, prepend=0)
+        return np.clip(by_band - checked, 0, doubted).reshape(len(slack), -1)
 
     def _checked(self, gaps: Bools, slack: Floats) -> Bools:
         if not gaps.any():
@@ -218,12 +224,12 @@ class Standing:
         return self.at_width | self.decided | self.spent
 
 
-def least_share(slope: Floats, slack: Floats) -> Floats:
+def least_share(slope: Floats, slack: Floats, surprises: float) -> Floats:
     """The share of a cell to label, so that a few surprises in it could not move a gap by more than its slack.
 
     A label stands for 1/share − 1 unlabeled rows, and each of them moves the gap by the slope.
     """
-    leverage = SETTINGS.surprises * np.abs(slope) / np.maximum(slack, 1e-9)
+    leverage = surprises * np.abs(slope) / np.maximum(slack, 1e-9)
     return leverage / (1 + leverage)
 
 

@@ -59,9 +59,18 @@ class Estimate:
     """Its methods take a goal, so that other metrics and groups than the question's can be asked for."""
 
     def __init__(
-        self, question: Question, answers: Answers, picked: Floats, standard: Standard, prior: Callable[[int], Curves]
+        self,
+        question: Question,
+        answers: Answers,
+        picked: Floats,
+        standard: Standard,
+        prior: Callable[[int], Curves],
+        new: Ints | None = None,
     ) -> None:
-        """`picked` is each answered row's chance of a pick, and `prior` gives BC's for a blend."""
+        """`picked` is each answered row's chance of a pick, and `prior` gives BC's for a blend.
+
+        `new` is the rows that an earlier audit had no chance to ask.
+        """
         self.question, self.answers, self.standard = question, answers, standard
         cells, self.truth = question.cells, question.truth(answers.rows, answers.label)
         sampled = answers.drawn != Drawn.KNOWN
@@ -76,6 +85,7 @@ class Estimate:
         self.random_share = chances.random_shares(answers, self.cell, self.size.ravel())
         self.chance = np.where(sampled, chances.either(picked, self.random_share[self.cell]), 1)
         self._stands_for = chances.stands_for(self.chance) * sampled
+        self._most = np.inf if new is None else chances.most_worth(new, cells.cell[blend], answers, self.size)
         self.unlabeled = answers.basis >= Basis.TIED
         # In `told`, a tie is half a positive, and a row that nobody could tell is like an unasked one.
         self.told = self._fit(np.where(answers.labeled, self.truth, 0.5), answers.basis != Basis.UNTOLD)
@@ -84,7 +94,7 @@ class Estimate:
 
     def _sample(self, truth: Floats, used: Bools) -> Sample:
         odds = self.question.cells.odds[self.blend]
-        return Sample(self.size, odds, self.cell[used], truth[used], self._stands_for[used])
+        return Sample(self.size, odds, self.cell[used], truth[used], self._stands_for[used], self._most)
 
     def _fit(self, truth: Floats, used: Bools) -> Fit:
         sample = self._sample(truth, used)
@@ -112,8 +122,8 @@ class Estimate:
 
     @property
     def part(self) -> Ints:
-        """First answers split each block in three parts: said to be negative, neither, and positive."""
-        return 3 * (self.cell // self.size.shape[-1]) + self._said + 1
+        """First answers split each cell in three parts: said to be negative, neither, and positive."""
+        return 3 * self.cell + self._said + 1
 
     def _first_answers(self, used: Bools) -> FirstAnswers:
         answers, standard = self.answers.where(used), self.standard
@@ -224,7 +234,7 @@ class Estimate:
         """The counts in the cells of the score without its helpers."""
         cells, sample = self.question.cells, self.told.counts.sample
         cell = cells.cell[0, self.answers.rows[self.told.used]].astype(np.intp)
-        return Counts(replace(sample, size=cells.size[0], odds=cells.odds[0], cell=cell))
+        return Counts(replace(sample, size=cells.size[0], odds=cells.odds[0], cell=cell, most=np.inf))
 
     def as_given(self, labels: Ints) -> Counts:
         """The counts with these labels of the answered rows taken as true, leaving out the rows that have none."""

@@ -43,7 +43,7 @@ class Mistakes:
         block = cell // sample.size.shape[-1]
         offset = face_value[cell] - said * logit(first.error_rate)[by]
         common = SETTINGS.common_care * (offset - prior.offset[cell])[:, np.newaxis]
-        features = np.hstack([prior.features[cell], common, _care(said, by, block, annotators, *sample.size.shape[:2])])
+        features = np.hstack([prior.features[cell], common, _care(said, by, block, offset, *sample.size.shape[:2])])
 
         def total(values: Floats | Bools) -> Floats:
             return np.bincount(kind, values, len(keys)).astype(float)
@@ -56,10 +56,12 @@ class Mistakes:
         return cls(truth, Doubt(first.doubted, covariance), kind, curve, with_odds)
 
 
-def _care(said: Ints, by: Ints, block: Ints, annotators: int, groups: int, sides: int) -> Floats:
-    """How far an answer moves the log-odds: by annotator, by group, and by answer within a block."""
-    sign = said[:, np.newaxis]
-    own: list[Floats] = [sign * indicators(by, annotators), sign * indicators(block // sides, groups)]
-    own.append(indicators(3 * block + said + 1, 3 * groups * sides))
-    features = SETTINGS.own_care * np.hstack(own)
+def _care(said: Ints, by: Ints, block: Ints, offset: Floats, groups: int, sides: int) -> Floats:
+    """How far an answer moves the log-odds: by annotator, by group, and by answer within a block.
+
+    The last also has a slope, for errors that gather where the score is sure.
+    """
+    sign, part = said[:, np.newaxis], indicators(3 * block + said + 1, 3 * groups * sides)
+    own = np.hstack([sign * indicators(by, by.max() + 1), sign * indicators(block // sides, groups), part])
+    features = np.hstack([SETTINGS.own_care * own, SETTINGS.common_care * offset[:, np.newaxis] * part])
     return features[:, features.any(axis=0)]

@@ -47,3 +47,18 @@ def either(chance: Floats, other: Floats) -> Floats:
 def stands_for(chance: Floats) -> Floats:
     """w = 1/π − 1. It is never quite 0, so that a cell that was asked in full speaks for a row left unanswered."""
     return 1 / np.maximum(chance, 1e-9) - 1 + 1e-9
+
+
+def most_worth(new: Ints, cell: Ints, answers: Answers, size: Ints) -> Floats:
+    """An earlier audit's labels say nothing of the rows that it never had: `new`. `cell` is by row.
+
+    Where those are the share q of a cell's unlabeled rows and k of them were asked, its labels are worth at most k / q².
+    A block with none asked counts as having one.
+    """
+    asked = answers.among(new)
+    rows, answered, answered_new, sampled_new = (
+        np.bincount(cell[each], minlength=size.size).reshape(size.shape)
+        for each in (new, answers.rows, answers.rows[asked], answers.rows[asked & (answers.drawn != Drawn.KNOWN)])
+    )
+    share = (rows - answered_new) / np.maximum(size - answered, 1)
+    return (sampled_new + 1 / size.shape[-1]) / np.maximum(share, 1e-9) ** 2

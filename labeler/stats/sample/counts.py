@@ -17,6 +17,7 @@ class Sample:
     cell: Ints  # the rest are by labeled row
     truth: Floats  # 1 or 0; for an answer that may be wrong, the chance that the row is positive
     stands_for: Floats  # unlabeled rows; 0 for a known row
+    most: Floats | float = np.inf  # [group, side, band]: the most that a cell's labels may be worth
 
     def total(self, values: Floats | Bools | None = None) -> Floats:
         """The sum in each cell, or the number of labeled rows."""
@@ -35,7 +36,7 @@ class Sample:
         """Kish's (Σw)² / Σw², times the share of the unlabeled rows that the labels stand for."""
         kish = self.represented**2 / np.maximum(self.total(self.stands_for**2), 1e-300)
         reached = self.represented + 1  # one more, for a row that is with an annotator
-        return kish * np.minimum(reached / np.maximum(self.unknown, 1), 1)
+        return np.minimum(kish * np.minimum(reached / np.maximum(self.unknown, 1), 1), self.most)
 
     @cached_property
     def spoken_for(self) -> Floats:
