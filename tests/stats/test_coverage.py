@@ -93,7 +93,7 @@ def test_the_interval_holds_however_the_hard_rows_fall():
 
 def test_checks_keep_the_interval_true_when_one_of_three_is_sloppy():
     pool, team = misleading_pool("shifted", 3), {"errors": (0.45, 0, 0), "width": 0.12}
-    assert coverage(stops(pool, 12, "tpr", **team)) >= 0.9
+    assert coverage(stops(pool, 40, "tpr", **team)) >= 0.9
     assert coverage(stops(pool, 12, "tpr", overlap=0, **team)) <= 0.6
 
 

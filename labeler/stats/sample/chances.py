@@ -52,8 +52,8 @@ def stands_for(chance: Floats) -> Floats:
 def most_worth(new: Ints, cell: Ints, answers: Answers, size: Ints) -> Floats:
     """An earlier audit's labels say nothing of the rows that it never had: `new`. `cell` is by row.
 
-    Where those are the share q of a cell's unlabeled rows and k of them were asked, its labels are worth at most k / q².
-    A block with none asked counts as having one.
+    Where those are the share q of a cell's unlabeled rows and k of them were asked, its labels are worth at most
+    k / q². One more is spread over the block's bands, so that a handful of new rows costs nothing.
     """
     asked = answers.among(new)
     rows, answered, answered_new, sampled_new = (
