@@ -18,8 +18,10 @@ def amend(audit: Path, name: str, **options: Any) -> None:
     """
     from labeler.audit import Audit
     from labeler.cli.output import say
-    from labeler.display.wording import rule_sentence, state_sentence
+    from labeler.display.tables.plan_tables import stops
+    from labeler.display.wording import state_sentence
 
     with Audit.open(audit) as opened:
         opened.amend(name, **given(options))
-        say(f"Stops: {rule_sentence(opened.plan)}", state_sentence(opened.status()))
+        status = opened.status()
+        say(f"Stops: {stops(status)}", state_sentence(status))

@@ -45,7 +45,7 @@ def _target(model: ModelSummary) -> str:
     return f"{what}, {target_points(model.width)} wide"
 
 
-def _stops(status: Status) -> str:
+def stops(status: Status) -> str:
     model = status.own_model
     if model.against is None or not status.needs_labels:
         return rule_sentence(status.plan)
@@ -70,7 +70,7 @@ def plan(status: Status) -> TextTable:
         ["A yes is", f"{plan.yes_is.capitalize()} for the person" if plan.yes_is else ""],
         ["Helpers", listing(plan.helper)],
         ["Measures", aim_sentence(plan)],
-        ["Stops", _stops(status)],
+        ["Stops", stops(status)],
         *(_labeling(plan) if status.needs_labels else ()),
     ]
     return TextTable("The plan", [], [row for row in rows if row[1]])
