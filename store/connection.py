@@ -42,7 +42,7 @@ class Connection:
             if self._inode not in (None, inode):
                 raise Unreadable(f"{self.name} was replaced by another file while it was open. Open it again.")
             uri = f"{uri_of(self._path)}?mode=rw"
-            db = sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+            db = sqlite3.connect(uri, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
             # With the rollback journal a commit is the journal's deletion, which only EXTRA syncs.
             db.execute("PRAGMA synchronous = EXTRA")
             db.execute("PRAGMA fullfsync = ON")  # on macOS a plain sync stops at the drive's cache
