@@ -73,7 +73,7 @@ def test_undo_later_cannot_tell_and_a_change(audit):
         terminal.wait_for("Note saved")
         terminal.answer("uu\x7f")
         terminal.wait_for(f"Undid row {rows[2]}")
-        assert terminal.row() == rows[2]
+        terminal.wait_for(f"─ row {rows[2]} ")  # the screen may arrive in pieces
         terminal.answer("e")
         terminal.wait_for("Your answers")
         terminal.answer("\x1b[B")
