@@ -27,7 +27,7 @@ def main():
             while not racing.done():
                 watch.pause(0.5)
             print(f"16 writers: {racing.result()} in {time.monotonic() - start:.0f} s")
-            watch.wait_for("4,000 labels")
+            watch.wait_for("4,000 answers")
             print("watch showed an error:", b"Cannot read" in watch.output)
         print("200 kills:", kill(fresh(folder, pool), pool, 200))
 
