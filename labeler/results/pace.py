@@ -15,7 +15,8 @@ BREAK = 300.0
 
 def _recent_times(events: dict[int, Event]) -> list[float]:
     recent = islice(reversed(events.values()), RECENT)
-    return [datetime.fromisoformat(event.at).timestamp() for event in recent if event.via in ("blind", "live")]
+    times = [event.at for event in recent if event.via in ("blind", "live")]
+    return [datetime.fromisoformat(at).timestamp() for at in times if at]  # a replay has no clock
 
 
 def _pace(times: list[float]) -> float | None:
