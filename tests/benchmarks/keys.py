@@ -54,21 +54,21 @@ def cpu_seconds(pid):
 
 
 def watch(audit, pool):
-    label_some(audit, pool, 5000 - audit.progress().labels)
+    label_some(audit, pool, 5000 - audit.status().answers)
     start = time.perf_counter()
     with Terminal("watch", audit.path, size=(160, 50)) as terminal:
         terminal.wait_for("Width of the interval")
-        print(f"watch opens on 5,000 labels in {terminal.arrived - start:.2f} s")
+        print(f"watch opens on 5,000 answers in {terminal.arrived - start:.2f} s")
         terminal.pause(2)
         before = cpu_seconds(terminal.process.pid)
         terminal.pause(15)
         print(f"watch, idle: {(cpu_seconds(terminal.process.pid) - before) / 15:.1%} of a core")
         delays = []
-        for labels in range(5001, 5011):
+        for answers in range(5001, 5011):
             terminal.pause(random.random())
             label_some(audit, pool, 1)
             start = time.perf_counter()
-            terminal.wait_for(f"{labels:,} labels")
+            terminal.wait_for(f"{answers:,} answers")
             delays.append(terminal.arrived - start)
         print(f"watch shows a new label within {max(delays):.2f} s")
 
